@@ -35,6 +35,7 @@ TYPES = {Type.BIT: "boolean", Type.FLOAT: "double", Type.TIMESTAMPTZ: "timestamp
 DATE_STYLES = {"23": "%Y-%m-%d", "121": "%Y-%m-%d %H:%M:%S.%f"}
 ZONES = {
     "UTC": "UTC",
+    "Eastern Standard Time": "America/New_York",
     "India Standard Time": "Asia/Kolkata",
     "Romance Standard Time": "Europe/Paris",
     "Tokyo Standard Time": "Asia/Tokyo",

@@ -6,9 +6,9 @@ mod common;
 mod random;
 mod simulate;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use common::case::{self, Case, Counts};
+use common::case::{self, Case, Counts, Subject};
 use common::table::{Row, Table};
 use dimgen::Simulation;
 use random::model::{self, Model, names};
@@ -23,39 +23,44 @@ fn gives_the_expected_rows_for_every_case() {
 }
 
 fn run(case: &Case) -> Result<(), String> {
-    let mut table = Simulation::new(&case.project(), case.dimension_table()).map_err(|error| error.to_string())?;
-    if let Some(given) = &case.given {
+    let mut tables = BTreeMap::new();
+    for dimension in case.dimensions() {
+        let table = Simulation::new(&case.project(), case.table_of(dimension)).map_err(|error| error.to_string())?;
+        tables.insert(dimension, table);
+    }
+    if let Some((given, table)) = case.given.as_ref().zip(tables.get_mut(&Subject::Dimension)) {
         table.insert(&names(&given.columns), &given.rows).map_err(|error| error.to_string())?;
     }
     for (load, number) in case.loads.iter().zip(1..) {
         let at = load.at.as_deref().unwrap_or("2026-12-01");
-        let Some(rows) = &load.rows else {
+        let (subject, rows) = load.batch();
+        let Some(table) = tables.get_mut(&subject) else {
             if load.fails.is_none() {
-                infer(case, &mut table, at, load.facts.as_ref().unwrap())?;
+                infer(case, &mut tables, at, rows)?;
             }
             continue;
         };
         let before = table.rows();
-        let report = table.load(at, &names(&case.source), rows).map(model::counts);
+        let report = table.load(at, &names(case.source_of(subject)), rows).map(model::counts);
         if report.as_ref().err().map(|error| error.code) != load.fails.as_deref()
             || load.counts.is_some_and(|counts| report != Ok(counts))
         {
             return Err(format!("load {number} reported {report:?}"));
         }
         let once = if report.is_ok() { table.rows() } else { before };
-        let again = table.load(at, &names(&case.source), rows);
+        let again = table.load(at, &names(case.source_of(subject)), rows);
         if table.rows() != once || again.is_ok() != report.is_ok() {
             return Err(format!("load {number} was refused or repeated, and yet changed the table: {again:?}"));
         }
     }
-    let mut actual = model::table(&table);
+    let mut actual = model::table(&tables[&Subject::Dimension]);
     let key = actual.position(case.surrogate_key())?;
     actual.rows.retain(|row| row[key].as_deref() != Some("-1"));
     actual.matches(&case.expect)
 }
 
 /// Adds the placeholders that a case's fact load would.
-fn infer(case: &Case, table: &mut Simulation, at: &str, facts: &[Row]) -> Result<(), String> {
+fn infer(case: &Case, tables: &mut BTreeMap<Subject, Simulation>, at: &str, facts: &[Row]) -> Result<(), String> {
     let fact = case.fact.as_ref().unwrap();
     let mut facts = Table { columns: case.fact_source.clone(), types: Vec::new(), rows: facts.to_vec() };
     let key = facts.position(fact["key"].as_object().unwrap().keys().next().unwrap())?;
@@ -66,6 +71,7 @@ fn infer(case: &Case, table: &mut Simulation, at: &str, facts: &[Row]) -> Result
     for (_, lookup) in lookups.into_iter().filter(|(_, lookup)| lookup["missing"] == "infer") {
         let pairs = [&lookup["match"], &lookup["fill"]].into_iter().filter_map(|map| map.as_object()).flatten();
         let (header, sources): (Vec<_>, Vec<_>) = pairs.map(|(to, from)| (to.as_str(), from.as_str().unwrap())).unzip();
+        let table = tables.get_mut(&case.looked_up_by(lookup)).unwrap();
         table.infer(at, &header, &facts.select(&sources)?).map_err(|error| error.to_string())?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::project::{Dbt, Results};
-use crate::common::case::{Case, Load};
+use crate::common::case::{Case, Load, Subject};
 use crate::common::table::{Row, Table};
 use crate::harness::{Failure, Outcome, Target, check_all};
 
@@ -23,8 +23,14 @@ pub fn with_snapshots(cases: Vec<Case>) -> Vec<Case> {
         let is_numbered = spec["surrogate_key"]["strategy"] == "max_plus_one";
         is_numbered && has_history && !needs_more && spec["history"]["valid_from"] != false && case.given.is_none()
     };
-    let unnumbered =
-        |text: &str| text.replace(", type: int, strategy: max_plus_one", "").replace(", strategy: max_plus_one", "");
+    // An `other` dimension, whose keys stand further in, keeps its numbers.
+    let unnumbered = |text: &str| {
+        let edit = |line: &str| match line.starts_with("  surrogate_key:") {
+            true => line.replace(", type: int, strategy: max_plus_one", "").replace(", strategy: max_plus_one", ""),
+            false => line.to_owned(),
+        };
+        text.split_inclusive('\n').map(edit).collect()
+    };
     let again = cases
         .iter()
         .filter(could_be_snapshot)
@@ -40,7 +46,7 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
     for run in &runs {
         let specs = run.case.sources().into_iter().filter(|(file, _)| *file != "dimgen.yml");
         sources.extend(specs.map(|(file, text)| (format!("{}{file}", run.prefix), text)));
-        for staging in [Some(run.case.staging()), run.case.fact_staging()].into_iter().flatten() {
+        for staging in run.case.stagings() {
             dbt.warehouse.create_staging(&staging.table, &staging.columns)?;
         }
     }
@@ -48,7 +54,7 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
     dbt.generate(&sources, &[("dbt_project.yml", "{name: cases, profile: dimgen}")])?;
 
     // Rows that are given need a table, which a load of nothing makes.
-    let nothing = Load { at: None, rows: Some(Vec::new()), facts: None, fails: None, counts: None };
+    let nothing = Load { rows: Some(Vec::new()), ..Load::default() };
     round(
         &mut dbt,
         &mut runs,
@@ -144,8 +150,8 @@ struct Run {
     prefix: String,
     case: Case,
     date: String,
-    /// The dimension's last batch that was not refused. dbt loads it again when facts bring placeholders.
-    loaded: Option<Load>,
+    /// Each dimension's last batch that was not refused. dbt loads it again when facts bring placeholders.
+    loaded: BTreeMap<Subject, Load>,
     before: Vec<Option<Table>>,
     failure: Option<Failure>,
 }
@@ -156,7 +162,7 @@ impl Run {
         let case = case.edited(&case.name, |text| {
             text.replace(" dw.", &format!(" dw.{prefix}")).replace(" stg.", &format!(" stg.{prefix}"))
         });
-        Self { prefix, case, date: "2026-01-01".into(), loaded: None, before: Vec::new(), failure: None }
+        Self { prefix, case, date: "2026-01-01".into(), loaded: BTreeMap::new(), before: Vec::new(), failure: None }
     }
 
     /// The names of the case's nodes whose files are `wanted`.
@@ -167,48 +173,56 @@ impl Run {
         paths.filter_map(|path| Some(path.rsplit('/').next()?.split('.').next()?.to_owned())).collect()
     }
 
-    /// Fills the staging table, and gives the nodes that load it.
+    /// Fills the staging tables, and gives the nodes that make the load.
     fn stage(&mut self, dbt: &mut Dbt, load: &Load) -> Outcome<Vec<String>> {
-        let case = &self.case;
-        let of_dimension = if load.rows.is_some() { Some(load) } else { self.loaded.as_ref() };
-        let rows = of_dimension.and_then(|load| load.rows.as_deref());
-        dbt.warehouse.stage(&case.staging().table, rows.unwrap_or_default())?;
-        if let Some((facts, staging)) = load.facts.as_ref().zip(case.fact_staging()) {
-            dbt.warehouse.stage(&staging.table, facts)?;
+        let (case, (subject, rows)) = (&self.case, load.batch());
+        dbt.warehouse.stage(&case.staging_of(subject).table, rows)?;
+        for dimension in case.dimensions().filter(|dimension| *dimension != subject) {
+            let rows = self.loaded.get(&dimension).map(|load| load.batch().1);
+            dbt.warehouse.stage(&case.staging_of(dimension).table, rows.unwrap_or_default())?;
         }
-        if let Some(date) = load.at.as_ref().or(of_dimension.and_then(|load| load.at.as_ref())) {
+        if let Some(date) = load.at.as_ref().or(self.loaded.get(&Subject::Dimension).and_then(|it| it.at.as_ref())) {
             self.date.clone_from(date);
         }
-        let fact = case.fact_table().and_then(|table| table.rsplit('.').next()).map(|name| format!("/{name}.sql"));
-        let is_built = self.loaded.is_some() || case.given.is_some();
-        let loads_dimension = load.rows.is_some() || !is_built || !case.spec["inferred"].is_null();
         if load.fails.is_some() {
             self.before = self.state(dbt);
         }
-        Ok(self.nodes(dbt, |path| match &fact {
-            _ if path.contains("/staging/") || path.contains("/int_") || path.starts_with("tests/") => false,
-            Some(fact) if path.ends_with(fact) => load.facts.is_some(),
-            _ => loads_dimension,
-        }))
+        // Facts need their dimensions to exist, and may bring placeholders.
+        let is_needed = |dimension: Subject| {
+            let is_given = dimension == Subject::Dimension && case.given.is_some();
+            let is_built = is_given || self.loaded.contains_key(&dimension);
+            subject == Subject::Fact && (!is_built || !case.spec_of(dimension)["inferred"].is_null())
+        };
+        let is_load =
+            |path: &str| !(path.contains("/staging/") || path.contains("/int_") || path.starts_with("tests/"));
+        Ok(self.nodes(dbt, |path| is_load(path) && (self.owner(path) == subject || is_needed(self.owner(path)))))
+    }
+
+    /// The spec whose table's name is the longest that the file's name starts with. A key store goes with the dimension.
+    fn owner(&self, path: &str) -> Subject {
+        let name = |subject: &Subject| self.case.table_of(*subject).rsplit('.').next().unwrap();
+        let named = self.case.subjects().into_iter().filter(|subject| path.contains(&format!("/{}", name(subject))));
+        named.max_by_key(|subject| name(subject).len()).unwrap_or(Subject::Dimension)
     }
 
     fn judge(&mut self, dbt: &mut Dbt, load: &Load, results: Results) -> Outcome {
-        let table = if load.rows.is_some() { self.case.dimension_table() } else { self.case.fact_table().unwrap() };
+        let (subject, _) = load.batch();
+        let table = self.case.table_of(subject);
         if let Some(code) = &load.fails {
             results.failed_with(&dbt.warehouse.own(&format!("{code}: {table}: ")))?;
             return self.is_unchanged(dbt);
         }
-        if load.rows.is_some() {
-            self.loaded = Some(load.clone());
+        if subject != Subject::Fact {
+            self.loaded.insert(subject, load.clone());
         }
         results.all_succeeded()
     }
 
     /// Every table that the case may have.
     fn state(&self, dbt: &mut Dbt) -> Vec<Option<Table>> {
-        let dimension = self.case.dimension_table();
-        let own = ["", "_snapshot", "_keys"].map(|suffix| format!("{dimension}{suffix}"));
-        let tables = own.into_iter().chain(self.case.side_tables()).chain(self.case.fact_table().map(String::from));
+        let dimensions = self.case.dimensions().map(|subject| self.case.table_of(subject));
+        let own = dimensions.flat_map(|table| ["", "_snapshot", "_keys"].map(|suffix| format!("{table}{suffix}")));
+        let tables = own.chain(self.case.side_tables()).chain(self.case.fact_table().map(String::from));
         tables.map(|table| dbt.warehouse.read(&table).ok()).collect()
     }
 

@@ -33,13 +33,7 @@ fn case(seed: u64) -> Case {
     let (mut case, mut model) = (spec.case(), Model::new(spec));
     for step in scenario.steps.iter().filter(|step| !matches!(step.kind, Kind::Facts | Kind::Splice)) {
         let fails = model.apply(step).err().map(String::from);
-        case.loads.push(Load {
-            at: Some(step.at.clone()),
-            rows: Some(step.source()),
-            facts: None,
-            fails,
-            counts: None,
-        });
+        case.loads.push(Load { at: Some(step.at.clone()), rows: Some(step.source()), fails, ..Load::default() });
     }
     case.expect = model.table();
     let key = case.expect.position("sk").unwrap();

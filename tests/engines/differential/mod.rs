@@ -104,7 +104,7 @@ fn sources(spec: &Spec, bug: Option<&Bug>) -> Vec<(&'static str, String)> {
 fn run(target: Target, scenario: &Scenario, bug: Option<&Bug>) -> Result<Members, Box<Found>> {
     let case = scenario.spec.case();
     let mut warehouse = Warehouse::deploy(target, &sources(&scenario.spec, bug))?;
-    for staging in [Some(case.staging()), case.fact_staging()].into_iter().flatten() {
+    for staging in case.stagings() {
         warehouse.create_staging(&staging.table, &staging.columns)?;
     }
     let model = Model::new(&scenario.spec);

@@ -1,7 +1,7 @@
 //! Runs the cases of `tests/cases` on an engine.
 
 use super::{Failure, Outcome, Target, Warehouse, check_all};
-use crate::common::case::{self, Case, Counts, Load};
+use crate::common::case::{self, Case, Counts, Load, Subject};
 use crate::common::table::Table;
 
 /// How much of a case to run.
@@ -35,7 +35,7 @@ pub fn run_named(target: Target, settings: Option<&str>, names: &[&str]) -> Outc
 /// Runs one case, generated from `sources`.
 fn run(target: Target, case: &Case, sources: &[(&str, String)], depth: Depth) -> Outcome {
     let mut warehouse = Warehouse::deploy(target, sources)?;
-    for staging in [Some(case.staging()), case.fact_staging()].into_iter().flatten() {
+    for staging in case.stagings() {
         warehouse.create_staging(&staging.table, &staging.columns)?;
     }
     if let Some(given) = &case.given {
@@ -63,7 +63,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn specs(&self) -> Vec<String> {
-        [Some(self.case.dimension_table()), self.case.fact_table()].into_iter().flatten().map(String::from).collect()
+        self.case.subjects().into_iter().map(|subject| self.case.table_of(subject).into()).collect()
     }
 
     fn state(&mut self) -> Outcome<Vec<(String, Table)>> {
@@ -86,13 +86,9 @@ impl Run<'_> {
     }
 
     fn load(&mut self, load: &Load) -> Outcome {
-        let case = self.case;
-        let (table, staging, rows) = match (&load.rows, &load.facts) {
-            (Some(rows), _) => (case.dimension_table(), case.staging(), rows),
-            (_, facts) => (case.fact_table().unwrap(), case.fact_staging().unwrap(), facts.as_ref().unwrap()),
-        };
-        let date = load.at.as_deref();
-        self.warehouse.stage(&staging.table, rows)?;
+        let (case, (subject, rows)) = (self.case, load.batch());
+        let (table, date) = (case.table_of(subject), load.at.as_deref());
+        self.warehouse.stage(&case.staging_of(subject).table, rows)?;
         if let Some(code) = &load.fails {
             return self.changes_nothing("the refused load", |dw| dw.load_failing(table, date, code).map(drop));
         }
@@ -106,7 +102,7 @@ impl Run<'_> {
             return Ok(());
         }
         self.changes_nothing("running it again", |warehouse| {
-            if load.rows.is_none() {
+            if subject == Subject::Fact {
                 return warehouse.load(table, date);
             }
             let counts = warehouse.load_counting(table, date)?;
@@ -135,7 +131,7 @@ impl Run<'_> {
     fn define_again(&mut self) -> Outcome {
         let mut files = vec!["deploy.sql".to_string()];
         files.extend(self.specs().iter().map(|table| format!("{table}/create.sql")));
-        files.push(format!("{}/views.sql", self.case.dimension_table()));
+        files.extend(self.case.dimensions().map(|subject| format!("{}/views.sql", self.case.table_of(subject))));
         self.changes_nothing("deploying again", |warehouse| files.iter().try_for_each(|file| warehouse.run_file(file)))
     }
 

@@ -79,9 +79,4 @@ impl Engine for Duckdb {
         }
         self.run(script)
     }
-
-    /// DuckDB knows every type by the spec's name for it.
-    fn type_name<'a>(&self, spec_type: &'a str) -> &'a str {
-        spec_type
-    }
 }

@@ -70,6 +70,9 @@ impl Target {
 /// Every session starts in this zone, so that SQL which depends on the session's zone gives wrong answers.
 pub const SESSION_ZONE: &str = "America/Los_Angeles";
 
+/// What stands for `numeric` where every decimal has a scale. It holds any `bigint` too.
+pub const ANY_FRACTION: &str = "decimal(38,18)";
+
 /// One session. The defaults are standard SQL.
 pub trait Engine: Send {
     /// A second session on the same database.
@@ -94,8 +97,10 @@ pub trait Engine: Send {
     /// Runs the load of `table`, whose `load.sql` is `script`. Without `report`, no result need be fetched.
     fn load(&mut self, table: &str, script: &str, date: Option<&str>, report: bool) -> Outcome<Option<Counts>>;
 
-    /// The engine's name for a type of the spec format.
-    fn type_name<'a>(&self, spec_type: &'a str) -> &'a str;
+    /// The engine's name for a type of the spec format, or for `numeric`. DuckDB knows each of the former by that name.
+    fn type_name<'a>(&self, spec_type: &'a str) -> &'a str {
+        if spec_type == "numeric" { ANY_FRACTION } else { spec_type }
+    }
 
     fn identifier(&self, name: &str) -> String {
         format!("\"{}\"", name.replace('"', "\"\""))

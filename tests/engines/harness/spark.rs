@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use dimgen::Dialect;
 
 use super::bridge::{Bridge, Session};
-use super::engine::{SESSION_ZONE, counts_in};
+use super::engine::{ANY_FRACTION, SESSION_ZONE, counts_in};
 use super::script::{is_query, statements};
 use super::{Engine, Outcome, Target, environment};
 use crate::common::case::Counts;
@@ -83,6 +83,7 @@ impl Engine for Spark {
             "timestamp" => "timestamp_ntz",
             "timestamptz" => "timestamp",
             "uuid" => "string",
+            "numeric" => ANY_FRACTION,
             same => same,
         }
     }

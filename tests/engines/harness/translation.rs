@@ -45,8 +45,4 @@ impl Engine for Translation {
         let argument = date.map(|date| self.literal(date)).unwrap_or_default();
         Ok(counts_in(&self.query_file(&format!("EXEC {schema}.load_{name} {argument};"))?))
     }
-
-    fn type_name<'a>(&self, spec_type: &'a str) -> &'a str {
-        spec_type
-    }
 }

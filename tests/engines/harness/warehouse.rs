@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dimgen::{Files, Project};
+use dimgen::{Dialect, Files, Project};
 use serde_json::Value;
 
 use super::{Engine, Outcome, Target};
@@ -93,6 +93,11 @@ impl Warehouse {
         })
     }
 
+    /// What this warehouse puts before `dw` and `stg`.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
     /// `text` with this warehouse's names for `dw.` and `stg.`.
     pub fn own(&self, text: &str) -> String {
         let mut renamed = String::with_capacity(text.len());
@@ -147,7 +152,7 @@ impl Warehouse {
 
     /// Makes an empty staging table from each column's name and its type in the spec format.
     pub fn create_staging(&mut self, table: &str, columns: &[(impl AsRef<str>, impl AsRef<str>)]) -> Outcome {
-        let types: Vec<_> = columns.iter().map(|(_, name)| self.engine.type_name(name.as_ref()).to_string()).collect();
+        let types: Vec<_> = columns.iter().map(|(_, stated)| self.type_name(stated.as_ref())).collect();
         let names = columns.iter().map(|(name, _)| self.identifier(name.as_ref()));
         let definitions: Vec<_> = names.zip(&types).map(|(name, data_type)| format!("{name} {data_type}")).collect();
         let format = match self.target {
@@ -197,6 +202,18 @@ impl Warehouse {
             }
             Err(failure) => Err(failure.during(format!("it should have failed with {code}, but"))),
         }
+    }
+
+    /// The engine's name for a type of the spec format, native or not, or for `numeric`.
+    fn type_name(&self, stated: &str) -> String {
+        let Ok(Value::Object(native)) = serde_json::from_str(stated) else {
+            return self.engine.type_name(stated).into();
+        };
+        let dialect = match self.target {
+            Target::TranslatedTsql | Target::TranslatedFabric => Dialect::Duckdb,
+            target => target.dialect(),
+        };
+        native[dialect.name()].as_str().unwrap().into()
     }
 
     /// Quoted only where dimgen would, since Postgres folds the letter case of other names.

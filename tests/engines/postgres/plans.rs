@@ -19,7 +19,7 @@ pub fn work_grows_with_the_batch() -> Outcome {
 fn load(scenario: &Scenario) -> Outcome {
     let case = scenario.spec.case();
     let mut warehouse = Warehouse::deploy(Target::Postgres, &case.sources())?;
-    for staging in [Some(case.staging()), case.fact_staging()].into_iter().flatten() {
+    for staging in case.stagings() {
         warehouse.create_staging(&staging.table, &staging.columns)?;
     }
     let mut watched = Postgres::connect()?;
