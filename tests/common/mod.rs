@@ -5,4 +5,5 @@ pub mod case;
 pub mod migration;
 pub mod program;
 pub mod projects;
+pub mod release;
 pub mod table;

@@ -13,6 +13,7 @@ mod manual;
 mod migrate;
 mod output;
 mod refused;
+mod release;
 mod safe_text;
 mod schema;
 mod selftest;

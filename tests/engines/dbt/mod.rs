@@ -4,6 +4,7 @@ mod cases;
 mod example;
 mod project;
 mod random;
+mod release;
 mod scenarios;
 
 use crate::common::case;
@@ -13,6 +14,7 @@ engine_tests! {
     cases_on_postgres => cases::run_all(Target::Postgres, &cases::with_snapshots(case::selected()));
     cases_on_duckdb => cases::run_all(Target::Duckdb, &cases::with_snapshots(case::selected()));
     random_histories => cases::run_all(Target::Postgres, &random::cases(0..10));
+    release_is_carried_on => release::carried_on(Target::Postgres);
     example_with_no_server => example::builds_with_no_server();
     example_on_postgres => example::gathers_history(Target::Postgres);
     bare_snapshots_and_new_settings => scenarios::bare_snapshots_and_new_settings(Target::Duckdb);

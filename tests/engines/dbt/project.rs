@@ -52,8 +52,13 @@ impl Dbt {
         let files = Project::from_sources(&sources).and_then(|project| project.generate(Dialect::Dbt));
         self.files = files.map_err(|errors| errors.to_string())?;
         let others = others.iter().map(|(path, text)| ((*path).to_owned(), self.warehouse.own(text)));
+        self.replace_project(self.files.clone().into_iter().chain(others).collect())
+    }
+
+    /// Has dbt read a project of just these files.
+    pub fn replace_project(&mut self, files: Files) -> Outcome {
         drop(fs::remove_dir_all(self.project()));
-        write(&self.project(), self.files.clone().into_iter().chain(others));
+        write(&self.project(), files);
         self.run("parse", &json!({})).map(drop)
     }
 

@@ -15,6 +15,7 @@ engine_tests! {
     cases => cases::run_all(Duckdb, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Duckdb, "");
     migrations_keep_other_columns => crate::scenarios::migrations::keeps_a_column_of_the_users(Duckdb);
+    release_is_carried_on => crate::scenarios::release::carried_on(Duckdb);
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(Duckdb);
     selftest_passes => crate::scenarios::selftest::passes(Duckdb, "");
     selftest_spares_an_existing_schema => crate::scenarios::selftest::spares_an_existing_schema(Duckdb);

@@ -20,6 +20,7 @@ engine_tests! {
     cases => cases::run_all(Postgres, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Postgres, "");
     migrations_keep_other_columns => crate::scenarios::migrations::keeps_a_column_of_the_users(Postgres);
+    release_is_carried_on => crate::scenarios::release::carried_on(Postgres);
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(Postgres);
     selftest_passes => crate::scenarios::selftest::passes(Postgres, "");
     selftest_spares_an_existing_schema => crate::scenarios::selftest::spares_an_existing_schema(Postgres);

@@ -9,6 +9,7 @@ pub mod keys;
 pub mod migrations;
 pub mod names;
 pub mod races;
+pub mod release;
 pub mod selftest;
 pub mod sources;
 pub mod values;

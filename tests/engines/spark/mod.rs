@@ -13,6 +13,7 @@ engine_tests! {
     differential => crate::differential::agrees_with_the_model(Spark, [0, 20]);
     cases => cases::run_all(Spark, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Spark, "hash-recomputed,ends-become-exclusive");
+    release_is_carried_on => crate::scenarios::release::carried_on_to_the_recorded_rows(Spark);
     selftest_passes => crate::scenarios::selftest::passes(Spark, "core/null-in-key");
     failure_after_the_side_tables => faults::failure_after_the_side_tables();
     two_loads_at_once => races::one_fails_cleanly(Spark, "DELTA_CONCURRENT");

@@ -1,0 +1,5 @@
+dimension: lake.dw.dim_member
+source: {ref: members}
+business_key: {id: int}
+surrogate_key: member_key
+columns: {city: {type: string(40), scd: 2}}

@@ -1,0 +1,2 @@
+dialects: [spark]
+spark: {format: iceberg, load: two_step}

@@ -1,0 +1,1 @@
+dbt: {project: released}
