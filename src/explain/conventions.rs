@@ -41,7 +41,8 @@ fn change_date(dimension: &Dimension) -> String {
         .as_ref()
         .map_or("The load's date".to_owned(), |at| format!("Each row's {}", code(&at.name)));
     let ties = source.order_by.as_ref().map(|order| format!(" {} orders rows with equal dates.", code(&order.name)));
-    format!("{date}, in {}.{}", text(&dimension.time_zone.name), ties.unwrap_or_default())
+    let future = if source.allow_future { " Dates far in the future are accepted." } else { "" };
+    format!("{date}, in {}.{}{future}", text(&dimension.time_zone.name), ties.unwrap_or_default())
 }
 
 fn ranges(grain: Grain, dates: &Dates) -> Vec<(&'static str, String)> {

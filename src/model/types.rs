@@ -27,6 +27,15 @@ pub(crate) enum DataType {
 }
 
 impl DataType {
+    /// The most characters that a value may have in `dialect`.
+    pub fn max_length(&self, dialect: Dialect) -> Option<u32> {
+        match self {
+            Self::String(length) => *length,
+            Self::Native(types) => native_length(types.get(&dialect)?),
+            _ => None,
+        }
+    }
+
     /// The type's name without its sizes.
     pub fn family(&self) -> &'static str {
         match self {
@@ -47,12 +56,55 @@ impl DataType {
     }
 }
 
+/// The engines' names for text of a limited length.
+const SIZED_TEXT: &[&str] = &[
+    "char",
+    "nchar",
+    "bpchar",
+    "character",
+    "national char",
+    "national character",
+    "varchar",
+    "nvarchar",
+    "varchar2",
+    "nvarchar2",
+    "char varying",
+    "character varying",
+    "national char varying",
+    "national character varying",
+    "string",
+];
+
+/// The `n` of a native `varchar(n)` or the like. An array of them has none.
+fn native_length(native: &str) -> Option<u32> {
+    let (name, rest) = native.split_once('(')?;
+    let (size, after) = rest.split_once(')')?;
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
+    let is_array = after.contains('[') || after.split_whitespace().any(|word| word.eq_ignore_ascii_case("array"));
+    size.trim().parse().ok().filter(|_| SIZED_TEXT.contains(&name.as_str()) && !is_array)
+}
+
 impl std::fmt::Display for DataType {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Decimal { precision, scale } => write!(f, "decimal({precision},{scale})"),
             Self::String(Some(length)) => write!(f, "string({length})"),
             other => f.write_str(other.family()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_native_text_has_a_length() {
+        for native in ["varchar(5)", "NCHAR (5)", "character  varying( 5 )", "varchar(5) COLLATE Latin1_General_CI_AS"] {
+            assert_eq!(native_length(native), Some(5), "{native}");
+        }
+        for native in ["nvarchar(max)", "text", "time(5)", "numeric(5)", "varchar(5)[]", "char(5) ARRAY", "array<char(5)>"] {
+            assert_eq!(native_length(native), None, "{native}");
         }
     }
 }

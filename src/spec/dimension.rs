@@ -107,10 +107,7 @@ fn source(block: Block, is_dateless: bool) -> Option<Source> {
         Some(SourceColumn { name: column.require("name", "NAME")?.name()?, data_type })
     };
     let (effective_at, order_by) = (column("effective_at"), column("order_by"));
-    if let (Some(value), None) = (block.enabled("allow_future"), block.enabled("effective_at")) {
-        value.inapplicable("`source.effective_at`", GIVE_EFFECTIVE_AT);
-    }
-    let allow_future = block.is_true("allow_future") && effective_at.is_some();
+    let allow_future = block.is_true("allow_future");
     Some(Source { relation: table::relation(block)?, effective_at, order_by, allow_future })
 }
 

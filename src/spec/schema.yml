@@ -72,7 +72,7 @@ definitions:
       <<: *relation
       effective_at: {$ref: "#/definitions/source_column", description: The column that dates each row.}
       order_by: {$ref: "#/definitions/source_column", description: The column that orders a member's rows with equal dates.}
-      allow_future: {type: boolean, description: Accept dates more than a day after the change date.}
+      allow_future: {type: boolean, description: "Accept a change date more than 366 days ahead, and rows dated more than a day after it."}
   source_column:
     type: [string, boolean, object]
     additionalProperties: false

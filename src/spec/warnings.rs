@@ -31,6 +31,7 @@ pub(crate) fn warnings(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for dimension in &project.dimensions {
         found.extend(all_type_2(dimension));
+        found.extend(untyped_order(dimension));
         let versioned = dimension.attributes.iter().filter(|attribute| attribute.rule.is_versioned());
         found.extend(versioned.filter_map(|attribute| tracked_load_time(dimension, &attribute.column)));
     }
@@ -48,6 +49,14 @@ fn all_type_2(dimension: &Dimension) -> Option<Diagnostic> {
         let help = "even a corrected typo will add a version; use `scd: 1` where no report needs the old value";
         dimension.origin.error(&["columns"], "all_type_2", message).help(help)
     })
+}
+
+fn untyped_order(dimension: &Dimension) -> Option<Diagnostic> {
+    let name = &dimension.source.order_by.as_ref().filter(|column| column.data_type.is_none())?.name;
+    let message = format!("`{name}` orders the rows of `{}`, and has no type", dimension.name);
+    let risk = if dimension.splices() { "it is read as a `bigint`" } else { "staged as text, 10 sorts before 9" };
+    let help = format!("{risk}; write `order_by: {{name: {name}, type: bigint}}`, or whichever type it has");
+    Some(dimension.origin.error(&["source", "order_by"], "untyped_order", message).help(help))
 }
 
 fn tracked_load_time(dimension: &Dimension, column: &Column) -> Option<Diagnostic> {

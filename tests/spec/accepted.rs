@@ -137,7 +137,7 @@ fn a_default_that_does_not_apply_is_passed_over() {
     for (changes, defaults) in [
         ("columns: {city: {type: int, scd: 1}}", "history: {valid_from: since, version: v}"),
         ("history: {valid_from: false, valid_to: false}", "late: skip, history: {first_valid_from: 1900-01-01}"),
-        ("", "late: splice, history: {last_seen: seen}, source: {allow_future: true}, deletes: {flag: gone}"),
+        ("", "late: splice, history: {last_seen: seen}, deletes: {flag: gone}"),
         ("surrogate_key: {name: k, strategy: hash}", "surrogate_key: {type: int}"),
     ] {
         assert_eq!(sql(changes, defaults), sql(changes, ""), "{defaults}");
