@@ -100,10 +100,13 @@ mod tests {
 
     #[test]
     fn only_native_text_has_a_length() {
-        for native in ["varchar(5)", "NCHAR (5)", "character  varying( 5 )", "varchar(5) COLLATE Latin1_General_CI_AS"] {
+        for native in ["varchar(5)", "NCHAR (5)", "character  varying( 5 )", "varchar(5) COLLATE Latin1_General_CI_AS"]
+        {
             assert_eq!(native_length(native), Some(5), "{native}");
         }
-        for native in ["nvarchar(max)", "text", "time(5)", "numeric(5)", "varchar(5)[]", "char(5) ARRAY", "array<char(5)>"] {
+        for native in
+            ["nvarchar(max)", "text", "time(5)", "numeric(5)", "varchar(5)[]", "char(5) ARRAY", "array<char(5)>"]
+        {
             assert_eq!(native_length(native), None, "{native}");
         }
     }

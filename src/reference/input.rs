@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::LoadError;
 use super::rules::{Key, Rules};
-use super::value::Value;
+use super::value::{Value, has_decimals_beyond};
 use crate::model::{Column, DataType};
 
 pub(super) struct InputRow<'a> {
@@ -54,6 +54,34 @@ impl InputRow<'_> {
     pub fn value(&self, name: &str, data_type: &DataType) -> Result<Value, LoadError> {
         let Some(text) = self.text(name) else { return Ok(Value::Null) };
         Value::parse(text, data_type, &self.rules.zone).map_err(|reason| self.error(name, &reason))
+    }
+
+    /// Why the cell is a `bad_value` before it is even converted. With `is_key`, rounding would name another member.
+    pub fn loss(&self, name: &str, data_type: &DataType, is_key: bool) -> Option<String> {
+        let text = self.text(name)?;
+        let cause = match data_type {
+            DataType::String(_) | DataType::Native(_) | DataType::Uuid | DataType::Binary => return None,
+            _ if text.trim().is_empty() => "is blank".to_owned(),
+            DataType::SmallInt | DataType::Int | DataType::BigInt if has_decimals_beyond(text, 0) => {
+                "has a fraction".to_owned()
+            }
+            &DataType::Decimal { scale, .. } if is_key && has_decimals_beyond(text, scale) => {
+                format!("has more decimals than {data_type} keeps")
+            }
+            _ => return None,
+        };
+        Some(format!("{name} {cause}"))
+    }
+
+    /// The [`Self::loss`] of a part of the key, in the columns that `name` picks.
+    pub fn key_loss(&self, name: impl Fn(&Column) -> &str) -> Option<String> {
+        self.rules.spec.business_key.iter().find_map(|column| self.loss(name(column), &column.data_type, true))
+    }
+
+    /// A guard's refusal of a row that may not be readable, so its key is shown as it was written.
+    pub fn refuse(&self, code: &'static str, reason: &str, name: impl Fn(&Column) -> &str) -> LoadError {
+        let written = |column| self.text(name(column)).map_or(Value::Null, |text| Value::Text(text.to_owned()));
+        self.rules.refuse(code, reason, &self.rules.spec.business_key.iter().map(written).collect(), Some(self.index))
     }
 
     /// The business key without trailing spaces, from the columns that `name` picks.

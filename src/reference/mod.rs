@@ -17,6 +17,7 @@ mod value;
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -34,6 +35,7 @@ use crate::{Diagnostic, Diagnostics, Project};
 ///
 /// Values go in and come out as text, and `None` is NULL: `true`, `-1.50`, `2026-03-31`, `2026-03-31 23:59:59.999999`,
 /// `2026-03-31 23:59:59+00`, `00ff`. Rows come with a header, whose names match in any order and letter case.
+/// A load looks at the system's clock, to refuse a change date that is far ahead of it.
 /// Identity and sequence keys are numbered as `max_plus_one` keys are, and a durable key's store starts empty.
 ///
 /// ```
@@ -104,6 +106,7 @@ impl Simulation {
     ) -> Result<Counts, LoadError> {
         let rules = &self.rules;
         let change_date = rules.tick(self.change_time(change_date)?);
+        batch::check_change_date(rules, change_date, Timestamp::now())?;
         let required = self.source_columns();
         let mut batch = batch::read(rules, &input::rows(rules, header, rows, &required)?, change_date)?;
         if rules.spec.deletes_when_absent() {
@@ -226,6 +229,11 @@ impl Simulation {
         let required: Vec<_> = self.rules.spec.business_key.iter().map(|column| column.name.as_str()).collect();
         let mut keyed = Vec::new();
         for row in input::rows(&self.rules, header, rows, &required)? {
+            let attributes = self.rules.spec.attributes.iter().map(|attribute| &attribute.column);
+            let mut losses = attributes.filter_map(|column| row.loss(&column.name, &column.data_type, false));
+            if let Some(reason) = row.key_loss(|column| &column.name).or_else(|| losses.next()) {
+                return Err(row.refuse("bad_value", &reason, |column| &column.name));
+            }
             let key = row.key(|column| &column.name)?;
             if !key.contains(&Value::Null) {
                 keyed.push((key, row));

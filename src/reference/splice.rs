@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 
-use super::batch::{Content, Row, reason_column};
+use super::batch::{Content, Row};
 use super::member::{Cell, Member, Timeline, Version};
 use super::rules::Rules;
 use crate::model::BEGINNING;
@@ -39,7 +39,7 @@ impl Seen {
             self.memory.clone_from(&version.cells);
             let values = Content::Values {
                 values: version.cells.iter().map(|cell| cell.value.clone()).collect(),
-                reason: reason_column(&rules.spec).and(version.reason.clone()),
+                reason: rules.spec.reason_source().and(version.reason.clone()),
             };
             let state = if version.flagged_deleted { Content::Delete } else { values.clone() };
             let start =
@@ -61,7 +61,8 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
     if member.seen.ticks.is_empty() {
         member.seen.seed(rules, &member.versions);
     }
-    for row in rows {
+    // The side table has only wall-clock times, which would put an overtaken row last.
+    for row in rows.iter().filter(|row| !row.overtaken) {
         member.seen.keep(rules, row.clone());
     }
     let Some((&earliest, _)) = member.seen.ticks.iter().find(|(_, kept)| kept.row.is_some()) else {

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
 /// Spellings besides ISO 8601, with a space for each separator.
 const DATE_FORMATS: &[&str] = &["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"];
@@ -57,6 +57,19 @@ impl Written {
 
     pub fn in_utc(self) -> Option<DateTime> {
         self.at.checked_sub(SignedDuration::from_secs(self.offset?.seconds().into())).ok()
+    }
+}
+
+/// The instant of a wall-clock time, in UTC: the first of two, or for a time that clocks skip, that of the skip.
+/// So a later time never has an earlier instant.
+pub(super) fn instant(at: DateTime, zone: &TimeZone) -> DateTime {
+    let by = |offset: Offset| at.saturating_sub(SignedDuration::from_secs(offset.seconds().into()));
+    match zone.to_ambiguous_timestamp(at).offset() {
+        AmbiguousOffset::Unambiguous { offset } | AmbiguousOffset::Fold { before: offset, .. } => by(offset),
+        AmbiguousOffset::Gap { before, after } => {
+            let skip = after.to_timestamp(at).ok().and_then(|earlier| zone.following(earlier).next());
+            skip.map_or(by(before), |skip| Offset::UTC.to_datetime(skip.timestamp()))
+        }
     }
 }
 

@@ -50,7 +50,7 @@ impl PartialOrd for Double {
 }
 
 impl Value {
-    /// Reads `text` without rounding or cutting it. The error says what was expected.
+    /// Reads `text`. A decimal is rounded half away from zero, and nothing else is. The error says what was expected.
     pub fn parse(text: &str, data_type: &DataType, zone: &TimeZone) -> Result<Self, String> {
         let trimmed = text.trim();
         let written = || Written::parse(trimmed);
@@ -62,7 +62,8 @@ impl Value {
             DataType::Int => (integer::<i32>(trimmed), "42"),
             DataType::BigInt => (integer::<i64>(trimmed), "42"),
             &DataType::Decimal { precision, scale } => {
-                let value = decimal_units(trimmed, precision, scale).map(|units| Self::Decimal { units, scale });
+                let units = Number::parse(trimmed, scale).and_then(|number| number.rounded(precision));
+                let value = units.map(|units| Self::Decimal { units, scale });
                 (value, "digits that fit, with a point and no separators")
             }
             DataType::Double => (trimmed.parse().ok().map(|n| Self::Double(Double::new(n))), "1.5 or 2e10"),
@@ -134,29 +135,62 @@ fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-/// `9.0` is 9, but `9.000` may be nine thousand.
-fn integer<T: TryFrom<i128> + Into<i64>>(text: &str) -> Option<Value> {
-    let number = decimal_units(text, 19, 0).filter(|_| !text.ends_with(".000"))?;
-    Some(Value::Integer(T::try_from(number).ok()?.into()))
+/// What a cell of `deletes.column` says, if it is one of the allowed spellings.
+pub(super) fn delete_marker(text: &str) -> Option<bool> {
+    let text = text.trim_matches(' ');
+    boolean(text).or_else(|| match integer::<i16>(text)? {
+        Value::Integer(number @ (0 | 1)) => Some(number == 1),
+        _ => None,
+    })
 }
 
-/// The number times ten to the `scale`, if that is whole and has at most `precision` digits.
-fn decimal_units(text: &str, precision: u8, scale: u8) -> Option<i128> {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let digits = format!("{whole}{fraction}");
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
+/// Whether `text` is a number with digits other than zero beyond `scale` decimals.
+pub(super) fn has_decimals_beyond(text: &str, scale: u8) -> bool {
+    Number::parse(text.trim(), scale).is_some_and(|number| !number.is_whole())
+}
+
+/// `9.0` is 9, but `9.000` may be nine thousand.
+fn integer<T: TryFrom<i128> + Into<i64>>(text: &str) -> Option<Value> {
+    let number = Number::parse(text, 0).filter(|number| number.is_whole() && !text.ends_with(".000"))?;
+    Some(Value::Integer(T::try_from(number.rounded(19)?).ok()?.into()))
+}
+
+/// A number as it was written, times a power of ten.
+struct Number {
+    is_negative: bool,
+    /// Without zeros at the end.
+    digits: String,
+    /// How many digits stand before the point. It may lie outside `digits`.
+    point: i64,
+}
+
+impl Number {
+    fn parse(text: &str, scale: u8) -> Option<Self> {
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let digits = format!("{whole}{fraction}");
+        let point = i64::from(exponent.parse::<i16>().ok()?) + whole.len() as i64 + i64::from(scale);
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| Self {
+            is_negative: text.starts_with('-'),
+            digits: digits.trim_end_matches('0').to_owned(),
+            point,
+        })
     }
-    let significant = digits.trim_end_matches('0');
-    let point = i64::from(exponent.parse::<i16>().ok()?) + whole.len() as i64 + i64::from(scale);
-    if significant.is_empty() {
-        return Some(0);
+
+    fn is_whole(&self) -> bool {
+        self.digits.is_empty() || self.point >= self.digits.len() as i64
     }
-    let zeros = u32::try_from(point - significant.len() as i64).ok()?;
-    let units = significant.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(zeros)?)?;
-    (units < 10_i128.checked_pow(precision.into())?).then_some(if text.starts_with('-') { -units } else { units })
+
+    /// The nearest whole number, with a half going away from zero, if that has at most `precision` digits.
+    fn rounded(&self, precision: u8) -> Option<i128> {
+        let Some(point) = usize::try_from(self.point).ok().filter(|_| !self.digits.is_empty()) else { return Some(0) };
+        let (kept, dropped) = self.digits.split_at(point.min(self.digits.len()));
+        let zeros = u32::try_from(point - kept.len()).ok()?;
+        let units = format!("0{kept}").parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(zeros)?)?;
+        let units = units.checked_add((dropped >= "5").into())?;
+        (units < 10_i128.checked_pow(precision.into())?).then_some(if self.is_negative { -units } else { units })
+    }
 }
 
 fn uuid(text: &str) -> Option<u128> {
@@ -189,6 +223,13 @@ mod tests {
             ("-.5", money.clone(), "-0.50"),
             ("-0", money.clone(), "0.00"),
             ("2.750E+01", money.clone(), "27.50"),
+            ("2.345", money.clone(), "2.35"),
+            ("-2.345", money.clone(), "-2.35"),
+            ("2.34499", money.clone(), "2.34"),
+            ("-0.004", money.clone(), "0.00"),
+            ("5e-3", money.clone(), "0.01"),
+            ("9e-4", money.clone(), "0.00"),
+            ("9.995", money.clone(), "10.00"),
             ("9.0", DataType::Int, "9"),
             ("0999.990", money, "999.99"),
             ("-0.0", DataType::Double, "0"),
@@ -208,7 +249,8 @@ mod tests {
         let money = DataType::Decimal { precision: 5, scale: 2 };
         for (text, data_type) in [
             ("1000", money.clone()),
-            ("1.005", money.clone()),
+            ("999.995", money.clone()),
+            ("1.6", DataType::Int),
             (".", money),
             ("1.000", DataType::Int),
             ("1e30000", DataType::BigInt),

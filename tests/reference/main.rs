@@ -5,6 +5,7 @@ mod common;
 #[path = "../random/mod.rs"]
 mod random;
 mod simulate;
+mod untidy;
 
 use std::collections::{BTreeMap, BTreeSet};
 

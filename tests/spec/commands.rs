@@ -94,7 +94,7 @@ fn a_spec_saved_as_utf_16_is_read() {
 fn check_warns_of_the_classic_mistakes() {
     let columns = "columns:\n  city: {type: string, scd: 2}\n  ETLLoadDate: {type: timestamp, scd: 2}";
     let folder = Folder::with(&[
-        ("customer.yml", &changed(DIMENSION, columns)),
+        ("customer.yml", &changed(DIMENSION, &format!("source: {{table: stg.customer, order_by: lsn}}\n{columns}"))),
         ("sales.yml", &FACT.replace(", at: sold_on", "")),
     ]);
     snapshot("errors", "warnings", &folder.run_unchanged("check", 0).stderr);
