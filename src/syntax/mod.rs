@@ -2,7 +2,9 @@
 //!
 //! sqlparser reads statements, queries, expressions and types, and each of them is printed and read again
 //! ([`round_trip`]). What it does not know, such as the frame of a procedure, has a small grammar here, a file per engine.
+//! That file also lists which of the [`constructs`] the engine has.
 
+mod constructs;
 mod duckdb;
 mod postgres;
 mod respell;
@@ -40,7 +42,7 @@ pub(crate) fn check(dialect: Dialect, path: &str, sql: &str) -> Result<(), Diagn
 
 /// Checks that `sql` is one query, and so stays in the brackets that it is put in.
 pub(crate) fn check_subquery(dialect: Dialect, sql: &str) -> Checked {
-    Script::run(dialect, tokens::read(dialect, sql)?, Script::query)
+    Script::run(dialect, tokens::read(dialect, sql)?, Script::source_query)
 }
 
 /// Whether the query starts with a WITH that `dialect` does not allow in brackets.

@@ -2,8 +2,28 @@
 
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
+use super::constructs::Construct::*;
+use super::constructs::Support;
 use super::tokens::{self, starts_with};
 use super::{Checked, Fault, Script};
+
+/// Version 13. Extensions can add any operator.
+#[rustfmt::skip]
+pub(super) const SUPPORT: Support = Support {
+    always: &[
+        AnyOfArray, AnyOfQuery, ArrayConstructor, AtTimeZone, BareOffset, BitShift, ColonCast, Concatenation,
+        ConditionAsValue, CreateIfNotExists, CreateOrReplaceView, CreateTableAs, CreateTemporary, DeleteUsing,
+        DistinctFrom, DistinctOn, DollarString, DoubleEquals, DoubleQuotedName, DropCascade, Fetch, FetchAlone,
+        Filter, ForUpdate, GroupsFrame, HexString, Ilike, Interval, IsTrue, JoinUsing, KeywordArguments, Lateral,
+        Limit, Materialized, NamedWindow, NationalString, NullsOrder, OnConflict, OrderInCall, OrderInSubquery,
+        OtherOperator, Recursive, Returning, RowAssignment, RowComparison, SelectInto, SetQuantifier, SimilarTo,
+        TargetAlias, Trim, TypedLiteral, UpdateFrom, ValueAsCondition, ValuesAsQuery, WithInSubquery, WithOrdinality,
+        WriteInWith,
+    ],
+    in_queries: &[
+        GroupByAll, IsJson, Merge, NullSafeEquals, NullsTreatment, SemiJoin, StringAsName, UnnamedSubquery,
+    ],
+};
 
 pub(super) fn statement(script: &mut Script) -> Checked {
     if script.eat("CREATE PROCEDURE|FUNCTION") || script.eat("CREATE OR REPLACE PROCEDURE|FUNCTION") {

@@ -68,6 +68,10 @@ pub(super) fn respell(dialect: Dialect, tokens: Vec<TokenWithSpan>) -> Checked<V
             (3 + 2 * dots, "next_value()")
         } else {
             plain_name(dialect, &mut token.token);
+            if tsql && token.token == Token::ArrowAt {
+                // `a<@b` compares with a variable.
+                token.token = Token::Lt;
+            }
             respelled.push(token);
             continue;
         };

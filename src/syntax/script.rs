@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use sqlparser::ast::Visit;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
+use super::constructs::{self, Part};
 use super::respell::{blank_escapes, respell};
 use super::round_trip::{self, DEPTH};
 use super::{Checked, Fault, tokens};
@@ -190,15 +192,28 @@ impl Script {
         self.part(Parser::parse_data_type)
     }
 
-    /// Has sqlparser read what comes next, and puts that through the round trip.
-    pub fn part<T: Display + PartialEq>(
+    pub fn source_query(&mut self) -> Checked {
+        self.read(Part::SourceQuery, Parser::parse_query)
+    }
+
+    pub fn part<T: Display + PartialEq + Visit>(
         &mut self,
+        parse: impl Fn(&mut Parser<'static>) -> Result<T, ParserError>,
+    ) -> Checked {
+        self.read(Part::Generated, parse)
+    }
+
+    /// Has sqlparser read what comes next, sees that the engine has all of it, and puts it through the round trip.
+    fn read<T: Display + PartialEq + Visit>(
+        &mut self,
+        part: Part,
         parse: impl Fn(&mut Parser<'static>) -> Result<T, ParserError>,
     ) -> Checked {
         let start = self.parser.index();
         let tree = parse(&mut self.parser).map_err(|error| self.locate(error))?;
         let source: Vec<_> = (start..self.parser.index()).map(|index| self.parser.token_at(index)).collect();
-        round_trip::check(self.dialect, &source, &tree, parse)
+        round_trip::check(self.dialect, &source, &tree, parse)?;
+        constructs::check(self.dialect, &source, &tree, part)
     }
 
     /// sqlparser gives a position only as the end of its message.

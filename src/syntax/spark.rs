@@ -1,6 +1,25 @@
 //! Spark's settings and table definitions, which sqlparser lacks.
 
+use super::constructs::Construct::*;
+use super::constructs::Support;
 use super::{Checked, Script};
+
+/// Version 3.5. A query may also have what Spark 4 or Databricks has.
+#[rustfmt::skip]
+pub(super) const SUPPORT: Support = Support {
+    always: &[
+        BareOffset, Concatenation, ConditionAsValue, CreateIfNotExists, CreateOrReplaceTable, CreateOrReplaceView,
+        CreateTableAs, CreateTemporary, DistinctFrom, Distribution, Div, DoubleEquals, DropCascade, Filter,
+        GroupByAll, HexString, Ilike, InsertOverwrite, Interval, IsTrue, JoinUsing, JoinWithoutCondition,
+        KeywordArguments, Lateral, LateralView, LeftSemiJoin, Limit, Merge, Minus, NamedWindow, NullSafeEquals,
+        NullsOrder, NullsTreatment, OrderInSubquery, Pivot, Rlike, RowComparison, SemiJoin, SetQuantifier,
+        TargetAlias, Trim, TryCast, TypedLiteral, UnnamedSubquery, UnquotedInterval, ValueAsCondition, ValuesAsQuery,
+        WithInSubquery,
+    ],
+    in_queries: &[
+        AnyOfArray, BitShift, ColonCast, DoubleQuotedName, Qualify, Recursive, StarExcept, StringAsName, TableHints,
+    ],
+};
 
 pub(super) fn statement(script: &mut Script) -> Checked {
     if script.eat("SET TIME ZONE") {

@@ -31,6 +31,10 @@ fn accepts_each_engines_own_syntax() {
         accepts(dialect, &sql.replace('\n', "\r\n"));
     }
     accepts(Dialect::Fabric, TSQL);
+    accepts(
+        Dialect::Fabric,
+        "CREATE TABLE #a WITH (DISTRIBUTION = ROUND_ROBIN) AS WITH b AS (SELECT 1 AS id) SELECT id FROM b;",
+    );
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn nested_joins_do_not_overflow_the_stack() {
 fn deep_nesting_is_refused() {
     let nest = |open: &str, close: &str, depth| format!("{}SELECT 1 AS a{}", open.repeat(depth), close.repeat(depth));
     for &dialect in Dialect::ALL {
-        for (open, close) in [("SELECT a FROM (", ") AS t"), ("SELECT (", ")"), ("SELECT f(1 IN (", "))")] {
+        for (open, close) in [("SELECT a FROM (", ") AS t"), ("SELECT (", ")"), ("SELECT IIF(1 IN (", "), 1, 0)")] {
             accepts(dialect, &nest(open, close, 30));
             assert!(check_text(dialect, &nest(open, close, 30).replace("1 AS a", "1 +")).is_err());
             assert!(check_text(dialect, &nest(open, close, 5000)).is_err());
@@ -190,4 +194,38 @@ fn accepts_the_queries_that_people_write() {
     };
     let errors = crate::Diagnostics(queries.filter_map(check).collect());
     assert!(errors.0.is_empty(), "{errors}");
+}
+
+/// The engine tests hold the same file to the engines themselves.
+#[test]
+fn refuses_the_constructs_that_an_engine_lacks() {
+    let mut wrong = Vec::new();
+    for line in include_str!("../../tests/syntax/constructs.txt").lines().filter(|line| !line.starts_with('#')) {
+        let (takers, sql) = line.split_once(": ").unwrap();
+        for &dialect in Dialect::ALL.iter().filter(|dialect| **dialect != Dialect::Dbt) {
+            let mark = takers.split(' ').find_map(|taker| taker.strip_prefix(dialect.name()));
+            let mut results = vec![("a file", check_text(dialect, sql), mark == Some(""))];
+            if sql.starts_with("SELECT") && !sql.contains(" INTO ") {
+                let expected = matches!(mark, Some("" | "?"));
+                results.push(("a query", check_subquery(dialect, sql), expected));
+                results.push(("a load", check_text(dialect, &format!("SELECT 1 FROM ({sql}) AS src")), expected));
+            }
+            let results = results.into_iter().filter(|(_, result, expected)| result.is_ok() != *expected);
+            wrong.extend(results.map(|(place, result, _)| format!("{dialect}, in {place}: {sql}: {result:?}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_foreign_construct_is_named_at_its_place() {
+    for (sql, message, line, column) in [
+        ("SELECT qualify FROM t\nUNION SELECT a FROM t\nQUALIFY a = 1", "tsql has no QUALIFY", 3, 1),
+        ("SELECT geography::Point(0, 0, 4326),\n  a,\n  b::int FROM t", "tsql has no `::` for CAST", 3, 4),
+        ("SELECT a FROM t WHERE a == 1", "tsql has no `==`", 1, 25),
+        ("SELECT a FROM t\nORDER BY a", "tsql has no ORDER BY in a subquery without TOP or OFFSET", 2, 1),
+    ] {
+        let fault = check_subquery(Dialect::Tsql, sql).unwrap_err();
+        assert_eq!((fault.message.as_str(), fault.at), (message, Location::new(line, column)));
+    }
 }

@@ -3,9 +3,36 @@
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
+use super::constructs::Construct::*;
+use super::constructs::Support;
 use super::tokens::{self, is};
 use super::{Checked, Script};
 use crate::Dialect;
+
+/// SQL Server 2016. A query may also have what came up to 2025.
+#[rustfmt::skip]
+pub(super) const SQL_SERVER: Support = Support {
+    always: &[
+        AnyOfQuery, Apply, AtTimeZone, CreateOrAlter, DeleteAlias, DoubleQuotedName, Fetch, ForXml, Merge,
+        NationalString, Output, Pivot, SelectInto, StringAsName, TableHints, TryCast, UpdateFrom,
+    ],
+    in_queries: &[
+        BitShift, Concatenation, DistinctFrom, FetchAlone, NamedWindow, NullsTreatment, OrderInCall, SemiJoin, Trim,
+    ],
+};
+
+/// Fabric gains syntax all the time, so generated SQL keeps to what ScriptDom's grammar for it has.
+#[rustfmt::skip]
+pub(super) const FABRIC: Support = Support {
+    always: &[
+        AnyOfQuery, Apply, AtTimeZone, BitShift, Concatenation, CreateOrAlter, CreateTableAs, DeleteAlias,
+        DistinctFrom, DoubleQuotedName, Fetch, ForXml, GroupByAll, Merge, NamedWindow, NationalString, NullsTreatment,
+        Output, Pivot, SelectInto, StringAsName, TableHints, Trim, TryCast, UpdateFrom,
+    ],
+    in_queries: &[
+        FetchAlone, OrderInCall, Qualify, SemiJoin, WithInSubquery,
+    ],
+};
 
 pub(super) fn file(dialect: Dialect, tokens: &[TokenWithSpan]) -> Checked {
     batches(tokens).into_iter().try_for_each(|tokens| Script::run(dialect, tokens.to_vec(), batch))

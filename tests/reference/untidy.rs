@@ -63,7 +63,7 @@ fn a_value_that_conversion_would_change_is_refused() {
 
 #[test]
 fn a_change_date_far_ahead_needs_allow_future() {
-    let today = jiff::Timestamp::now().to_zoned(TimeZone::UTC).date();
+    let today = TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
     let [near, far] = [366, 368].map(|days| (today + days.days()).to_string());
     assert_eq!(Table::new("", CITY).load(&near, &["1|Lyon"]), "ok");
     assert_eq!(Table::new("", CITY).load(&far, &[]), "bad_value");

@@ -51,7 +51,6 @@ BEGIN
             FROM dw.stg WITH (TABLOCK, HOLDLOCK)
         )
         SELECT id, name INTO #changes FROM source OPTION (RECOMPILE);
-        CREATE TABLE #spread WITH (DISTRIBUTION = ROUND_ROBIN) AS WITH a AS (SELECT 1 AS id) SELECT id FROM a;
         SELECT TOP (1) @message = CONCAT(N'null_key: ', id), @lock = 1 FROM #changes ORDER BY id;
         IF @message IS NOT NULL
         BEGIN

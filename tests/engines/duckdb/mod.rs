@@ -11,6 +11,7 @@ shared_scenarios!(Duckdb);
 
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Duckdb);
+    constructs => crate::scenarios::constructs::run_on(Duckdb);
     differential => crate::differential::agrees_with_the_model(Duckdb, 0..15);
     cases => cases::run_all(Duckdb, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Duckdb, "");

@@ -15,6 +15,7 @@ shared_scenarios!(Postgres);
 
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Postgres);
+    constructs => crate::scenarios::constructs::run_on(Postgres);
     differential => crate::differential::agrees_with_the_model(Postgres, 100..160);
     planted_bugs => crate::differential::planted::are_caught(Postgres, 100..160);
     cases => cases::run_all(Postgres, &case::selected());

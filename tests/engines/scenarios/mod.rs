@@ -1,6 +1,7 @@
 //! Tests that a case file cannot express. Each engine's module runs them.
 
 pub mod checks;
+pub mod constructs;
 pub mod customers;
 pub mod dates;
 pub mod definitions;

@@ -10,6 +10,7 @@ use crate::common::{case, projects};
 use crate::harness::{Outcome, environment};
 use crate::random::awkward::Texts;
 use crate::random::seeds;
+use crate::scenarios::constructs;
 
 /// What the parser says of the files that do not parse.
 fn syntax_errors(dialect: Dialect, files: &Files) -> Outcome<Vec<String>> {
@@ -43,6 +44,13 @@ pub fn accepts_every_file(dialect: Dialect) -> Outcome {
     }
     let errors = syntax_errors(dialect, &files)?;
     if errors.is_empty() { Ok(()) } else { Err(errors.join("\n").into()) }
+}
+
+pub fn agrees_on_constructs(dialect: Dialect) -> Outcome {
+    let name = |index| format!("sample-{index}.sql");
+    let files = constructs::samples().enumerate().map(|(index, (_, sql))| (name(index), format!("{sql};\n")));
+    let errors = syntax_errors(dialect, &files.collect())?;
+    constructs::agree_with(dialect, |index, _| Ok(!errors.iter().any(|error| error.contains(&name(index)))))
 }
 
 /// The parser reads into a procedure's body, and into every batch of a file.

@@ -11,6 +11,8 @@ use crate::harness::cases;
 engine_tests! {
     cases_of_fabric => cases::run_all(TranslatedFabric, &case::selected());
     cases_of_tsql => cases::run_all(TranslatedTsql, &case::selected());
+    constructs_of_2016 => grammar::agrees_on_constructs(Tsql);
+    constructs_of_fabric => grammar::agrees_on_constructs(Fabric);
     differential_of_fabric => crate::differential::agrees_with_the_model(TranslatedFabric, 200..203);
     differential_of_tsql => crate::differential::agrees_with_the_model(TranslatedTsql, 203..208);
     grammar_of_2016_accepts_every_file => grammar::accepts_every_file(Tsql);
