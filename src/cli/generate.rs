@@ -7,8 +7,9 @@ use similar::TextDiff;
 
 use super::{Dialects, Outcome, Specs, console, counted};
 use crate::diagnostic::suggestion;
-use crate::output::{self, Change};
-use crate::{Diagnostic, Diagnostics, Dialect, Files, spec};
+use crate::output::{self, Change, Orphans, PartialRun};
+use crate::spec::{self, Scope};
+use crate::{Diagnostic, Diagnostics, Dialect, Files, Project};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -36,7 +37,7 @@ fn change_date(text: &str) -> Result<DateTime, &'static str> {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let mut project = self.specs.load()?;
+        let (mut project, scope) = Project::load_with_scope(&self.specs.paths)?;
         project.settings.change_date = self.change_date;
         let generated = self.dialects.generate(&project, Dialect::ALL)?;
         let has_scripts = generated.iter().any(|(dialect, _)| matches!(dialect, Dialect::Spark | Dialect::Duckdb));
@@ -48,10 +49,22 @@ impl Args {
         if let Some(only) = self.stdout {
             return print(&generated, only.as_deref());
         }
-        let out = self.out.or(project.settings.out).unwrap_or(spec::DEFAULT_OUT.into());
-        let total: usize = generated.iter().map(|(_, files)| files.len()).sum();
-        let plans = generated.into_iter().map(|(dialect, files)| output::plan(&out.join(dialect.name()), files));
+        let out = self.out.or(project.settings.out.clone()).unwrap_or(spec::DEFAULT_OUT.into());
+        let (mut total, mut warnings) = (0, Vec::new());
+        let plans = generated.into_iter().map(|(dialect, files)| {
+            let root = out.join(dialect.name());
+            let (files, orphans) = match &scope {
+                Scope::Whole => (files, Orphans::Remove),
+                Scope::Part { others } => {
+                    let run = PartialRun { paths: &self.specs.paths, project: &project, others };
+                    (run.files(&root, dialect, files, &mut warnings)?, Orphans::Keep)
+                }
+            };
+            total += files.len();
+            output::plan(&root, files, orphans)
+        });
         let changes: Vec<_> = Diagnostics::gather(plans)?.into_iter().flatten().collect();
+        console::report(&Diagnostics(warnings));
         let place = format!("{} in {}", counted(total, "file"), out.display());
         if changes.is_empty() {
             console::status(&format!("Up to date: {place}"));

@@ -6,6 +6,9 @@ use super::{Outcome, console, dialect_parser};
 use crate::import::{Input, import};
 use crate::{Dialect, csv_file, text_file};
 
+/// A script's tokens can take a hundred times the memory of its text.
+const MEGABYTES: u64 = 4;
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A script with a CREATE TABLE, a dbt snapshot (.sql or .yml), or column metadata (.csv)
@@ -24,7 +27,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let Self { file, dialect, table, delimiter } = self;
-        let text = text_file::read(&file)?.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text_file::read_at_most(&file, MEGABYTES)?.replace("\r\n", "\n").replace('\r', "\n");
         console::print(&import(&Input { path: &file, text: &text, dialect, table: table.as_deref(), delimiter })?)
     }
 }

@@ -1,6 +1,7 @@
 //! Brings a dialect's folder in line with its generated files, and touches nothing else in it.
 
 mod manifest;
+mod partial;
 mod write;
 
 use std::collections::HashSet;
@@ -8,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use manifest::Manifest;
+pub(crate) use partial::PartialRun;
 pub(crate) use write::apply;
 
 use crate::{Diagnostic, Diagnostics, Files};
@@ -23,23 +25,31 @@ pub(crate) struct Change {
     pub new: Option<String>,
 }
 
+/// What becomes of dimgen's files that a run does not generate.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Orphans {
+    Remove,
+    /// They stay in the manifest too, for a later run to remove.
+    Keep,
+}
+
 /// What must change under `root` for it to hold `files`. Orphans come first and the manifest last.
-pub(crate) fn plan(root: &Path, files: Files) -> Result<Vec<Change>, Diagnostics> {
-    let previous = Manifest::parse(&read(root, manifest::NAME)?.unwrap_or_default());
+pub(crate) fn plan(root: &Path, files: Files, fate: Orphans) -> Result<Vec<Change>, Diagnostics> {
+    let previous = manifest(root)?;
     let change = |path: &str, old, new| Change { root: root.to_owned(), path: root.join(path), old, new };
     let (mut changes, mut errors) = (Vec::new(), Vec::new());
 
-    let mut orphans = HashSet::new();
-    for path in previous.paths().filter(|path| !files.contains_key(*path)) {
-        if let Ok(Some(old)) = read(root, path)
-            && previous.owns(path, &old)
-        {
+    let (mut orphans, mut kept) = (HashSet::new(), Files::new());
+    for (path, old) in listed(root)?.into_iter().filter(|(path, _)| !files.contains_key(path)) {
+        if fate == Orphans::Keep {
+            kept.insert(path, old);
+        } else {
             orphans.insert(path.to_lowercase());
-            changes.push(change(path, Some(old), None));
+            changes.push(change(&path, Some(old), None));
         }
     }
 
-    let listing = (manifest::NAME.to_owned(), manifest::render(&files));
+    let listing = (manifest::NAME.to_owned(), manifest::render(files.iter().chain(&kept).collect()));
     for (path, new) in files.into_iter().chain([listing]) {
         match read(root, &path) {
             Err(error) => errors.push(error),
@@ -52,6 +62,17 @@ pub(crate) fn plan(root: &Path, files: Files) -> Result<Vec<Change>, Diagnostics
         }
     }
     if errors.is_empty() { Ok(changes) } else { Err(Diagnostics::sorted(errors)) }
+}
+
+fn manifest(root: &Path) -> Result<Manifest, Diagnostic> {
+    Ok(Manifest::parse(&read(root, manifest::NAME)?.unwrap_or_default()))
+}
+
+/// The files of the manifest that are there, and still dimgen's.
+fn listed(root: &Path) -> Result<Files, Diagnostic> {
+    let manifest = manifest(root)?;
+    let owned = |path: &str| Some((path.to_owned(), read(root, path).ok()?.filter(|text| manifest.owns(path, text))?));
+    Ok(manifest.paths().filter_map(owned).collect())
 }
 
 /// The text of a file, if it exists, whatever git or an editor did to its line ends.

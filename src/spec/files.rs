@@ -10,8 +10,8 @@ const MAX_FOLDER_DEPTH: usize = 8;
 
 /// The dimgen.yml that `paths` name, lie beside or hold; failing that, the working folder's.
 pub(super) fn find_settings(paths: &[&Path]) -> Result<Option<PathBuf>, Diagnostic> {
-    let in_folder =
-        |folder: &Path| ["dimgen.yml", "dimgen.yaml"].iter().map(|name| folder.join(name)).find(|path| path.is_file());
+    let is_there = |path: &PathBuf| path.exists() && !path.is_dir();
+    let in_folder = |folder: &Path| ["dimgen.yml", "dimgen.yaml"].iter().map(|name| folder.join(name)).find(is_there);
     let near = |path: &&Path| match path.parent() {
         _ if is_settings_file(path) => Some(path.to_path_buf()),
         Some(folder) if path.is_file() => in_folder(folder),
@@ -34,6 +34,12 @@ pub(super) fn specs_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     }
     let is_spec = |path: &PathBuf| has_extension(path, &["yml", "yaml"]) && !is_settings_file(path) && !path.is_dir();
     Ok(children(path)?.into_iter().filter(is_spec).collect())
+}
+
+/// The specs at `places` that are not among `known`. A place that cannot be read has none.
+pub(super) fn specs_besides<'a>(known: &[PathBuf], places: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+    let found = distinct(places.cloned().collect()).into_iter().flat_map(|place| specs_at(&place).unwrap_or_default());
+    distinct(known.iter().cloned().chain(found).collect()).into_iter().skip(known.len()).collect()
 }
 
 /// Drops every later path to the same file.

@@ -30,12 +30,24 @@ pub(crate) use warnings::warnings;
 
 use crate::{Diagnostic, Diagnostics, Project, text_file};
 
+/// How much of its project a run was given.
+pub(crate) enum Scope {
+    /// Folders or a dimgen.yml, which hold all the project's specs.
+    Whole,
+    /// With the files that may be its other specs.
+    Part { others: Vec<PathBuf> },
+}
+
 impl Project {
     /// Reads specs from disk. Each path is a spec, a folder of specs or a `dimgen.yml`.
     ///
     /// Settings come from the `dimgen.yml` in or beside a path, or else in the working folder.
     /// With no path, that file says where the specs are.
     pub fn load(paths: &[impl AsRef<Path>]) -> Result<Self, Diagnostics> {
+        Ok(Self::load_with_scope(paths)?.0)
+    }
+
+    pub(crate) fn load_with_scope(paths: &[impl AsRef<Path>]) -> Result<(Self, Scope), Diagnostics> {
         let mut paths: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
         if paths.is_empty() {
             paths.push(Path::new(""));
@@ -46,24 +58,29 @@ impl Project {
             reader.settings(path, &text_file::read(path)?, &files::read_folder);
         }
         let home = settings_path.as_deref().and_then(Path::parent);
-        let mut places: Vec<PathBuf> = Vec::new();
-        for path in paths {
-            match home.filter(|home| is_settings_file(path) || files::identity(path) == files::identity(home)) {
-                Some(home) if reader.spec_paths().is_empty() => places.push(home.to_owned()),
-                Some(_) => places.extend_from_slice(reader.spec_paths()),
-                None => places.push(path.to_owned()),
-            }
-        }
+        let own_places = match reader.spec_paths() {
+            [] => home.iter().map(PathBuf::from).collect(),
+            listed => listed.to_vec(),
+        };
+        let is_home = |path: &Path| is_settings_file(path) || home.map(files::identity) == Some(files::identity(path));
+        let expand = |path: &&Path| if is_home(path) { own_places.clone() } else { vec![path.into()] };
+        let places: Vec<_> = paths.iter().flat_map(expand).collect();
         let specs = places.iter().map(|place| files::specs_at(place)).collect::<Result<Vec<_>, _>>()?.concat();
-        for path in files::distinct(specs) {
-            reader.spec(&path.to_string_lossy(), text_file::read(&path).as_deref());
+        let specs = files::distinct(specs);
+        for path in &specs {
+            reader.spec(&path.to_string_lossy(), text_file::read(path).as_deref());
         }
-        reader.finish(|| {
+        let project = reader.finish(|| {
             let places: Vec<_> = places.iter().map(|place| files::on_disk(place).display().to_string()).collect();
             let help = "a spec is a .yml file directly in the folder; list subfolders under `paths` in dimgen.yml, \
                         or start a project with `dimgen init`";
             Diagnostic::error("no_specs", format!("there is no spec in {}", places.join(", "))).help(help)
-        })
+        })?;
+
+        let named_specs = paths.iter().filter(|path| !is_home(path) && !files::on_disk(path).is_dir());
+        let beside: Vec<_> = named_specs.map(|path| path.parent().unwrap_or(Path::new("")).to_owned()).collect();
+        let others = files::specs_besides(&specs, own_places.iter().chain(&beside));
+        Ok((project, if beside.is_empty() && others.is_empty() { Scope::Whole } else { Scope::Part { others } }))
     }
 
     /// Reads specs from pairs of a file name and its text, without touching the disk.

@@ -90,6 +90,45 @@ fn a_spec_saved_as_utf_16_is_read() {
     assert!(folder.run("explain", 0).stdout.contains("dw.dim_customer"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_or_device_is_refused_and_not_waited_for() {
+    for (pipe, arguments) in [
+        ("other.yml", "check"),
+        ("new/dimgen.yml", "check new"),
+        ("own/files/header.sql", "check"),
+        ("seeds/stg.customer.csv", "check"),
+        ("rows.csv", "simulate customer.yml --load 2026-03-01=rows.csv"),
+        ("table.sql", "import table.sql --dialect postgres"),
+        ("unused", "import /dev/zero --dialect postgres"),
+    ] {
+        let folder =
+            Folder::with(&[("customer.yml", DIMENSION), ("dimgen.yml", "templates: own\ndbt: {seeds: seeds}")]);
+        ["own/files/.keep", "seeds/.keep", "new/.keep"].iter().for_each(|path| folder.write(path, ""));
+        assert!(std::process::Command::new("mkfifo").arg(folder.path(pipe)).status().unwrap().success());
+        let error = folder.run(arguments, 1).stderr;
+        assert!(error.contains("it is a pipe, socket or device"), "{pipe}: {error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_input_is_read_though_it_is_a_pipe() {
+    use std::io::Write;
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(b"id,city\n1,Lyon\n").unwrap();
+    drop(writer);
+    let folder = Folder::with(&[("customer.yml", DIMENSION)]);
+    let output = folder.command("simulate customer.yml --load 2026-03-01=/dev/stdin").stdin(reader).output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("Lyon"));
+}
+
+#[test]
+fn a_script_past_the_limit_is_not_imported() {
+    let folder = Folder::with(&[("dump.sql", &"CREATE TABLE t (id int);\n".repeat(170_000))]);
+    assert!(folder.run("import dump.sql --dialect postgres", 1).stderr.contains("larger than 4 MB"));
+}
+
 #[test]
 fn check_warns_of_the_classic_mistakes() {
     let columns = "columns:\n  city: {type: string, scd: 2}\n  ETLLoadDate: {type: timestamp, scd: 2}";

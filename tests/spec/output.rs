@@ -80,6 +80,76 @@ fn only_its_own_orphans_are_removed() {
     folder.run("generate --check", 0);
 }
 
+/// Two dimensions and a fact that adds placeholders to one of them, generated for a script's dialect and for dbt.
+fn star() -> Folder {
+    let folder = Folder::with(&[
+        ("dims/customer.yml", &changed(DIMENSION, "inferred: {flag: is_inferred}")),
+        ("dims/store.yml", &changed(DIMENSION, "dimension: dw.dim_store\nsource: {table: stg.store}")),
+        ("facts/sales.yml", &FACT.replace("at: sold_on", "at: sold_on, missing: infer")),
+        ("dimgen.yml", "dialects: [postgres, dbt]\npaths: [dims, facts]"),
+    ]);
+    folder.run("generate", 0);
+    folder
+}
+
+fn edit(folder: &Folder, path: &str) {
+    folder.write(path, folder.read(path).replace("string(40)", "string(77)"));
+}
+
+#[test]
+fn a_run_of_some_specs_leaves_what_a_whole_run_would() {
+    let folder = star();
+    for (paths, spec) in [("dims/customer.yml", "dims/customer.yml"), ("dims", "dims/store.yml")] {
+        assert!(folder.run_unchanged(&format!("generate {paths} --check"), 0).stderr.starts_with("Up to date"));
+        edit(&folder, spec);
+        assert!(!folder.run_unchanged(&format!("generate {paths} --check"), 1).stdout.contains("orphaned"));
+        assert!(folder.run(&format!("generate {paths}"), 0).stderr.starts_with("Generated"));
+        folder.run("generate --check", 0);
+    }
+}
+
+#[test]
+fn specs_generated_one_by_one_add_up() {
+    let store = changed(DIMENSION, "dimension: dw.dim_store");
+    let folder = Folder::with(&[("customer.yml", DIMENSION), ("store.yml", &store), ("notes.yml", "not: a spec")]);
+    folder.run("generate customer.yml --dialect postgres,dbt", 0);
+    folder.run("generate store.yml --dialect postgres,dbt", 0);
+    folder.remove("notes.yml");
+    folder.run("generate --dialect postgres,dbt --check", 0);
+}
+
+#[test]
+fn a_run_of_some_specs_says_what_it_leaves_out_of_date() {
+    let (folder, deploy) = (star(), "generated/postgres/deploy.sql");
+    let store = folder.read("generated/postgres/dw.dim_store/create.sql");
+    edit(&folder, "dims/store.yml");
+    let mut shown = folder.run("generate dims/customer.yml --dialect postgres", 0).stderr;
+    assert_eq!(folder.read("generated/postgres/dw.dim_store/create.sql"), store);
+
+    edit(&folder, "dims/customer.yml");
+    let before = folder.read(deploy);
+    folder.write("dims/store.yml", "dimension: [");
+    shown += &folder.run("generate dims/customer.yml", 0).stderr;
+    assert!(folder.read(LOAD).contains("77") && folder.read(deploy) == before);
+    folder.remove("dims/store.yml");
+    shown += &folder.run_unchanged("generate dims/customer.yml --dialect postgres", 0).stderr;
+    snapshot("errors", "partial_run", &shown);
+
+    assert!(folder.run("generate", 0).stderr.contains("Removed generated/postgres/dw.dim_store/load.sql"));
+    folder.run("generate --check", 0);
+}
+
+#[test]
+fn only_a_whole_run_removes_what_a_rename_leaves() {
+    let folder = Folder::with(&[("customer.yml", DIMENSION), ("dimgen.yml", "dialects: [postgres]")]);
+    folder.run("generate customer.yml", 0);
+    folder.write("customer.yml", changed(DIMENSION, "dimension: dw.dim_buyer"));
+    assert!(folder.run("generate customer.yml", 0).stderr.contains("is no longer generated"));
+    assert!(folder.path(LOAD).exists() && !folder.read("generated/postgres/deploy.sql").contains("dim_customer"));
+    folder.run("generate dimgen.yml", 0);
+    assert!(!folder.path(LOAD).exists());
+}
+
 #[test]
 fn a_damaged_manifest_removes_nothing_outside_the_folder() {
     let folder = generated();
