@@ -1,5 +1,6 @@
 //! Projects that between them use every feature, for tests that read generated SQL without running it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use dimgen::{Dialect, Files, Project};
@@ -33,8 +34,25 @@ pub fn example_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/retail")
 }
 
+/// The tables read by the projects that are not cases, each with its columns between commas.
+pub fn sources() -> Vec<(String, String)> {
+    let of_example = fs::read_dir(example_folder().join("data/2026-03-01")).unwrap().map(|entry| {
+        let path = entry.unwrap().path();
+        let header = fs::read_to_string(&path).unwrap().lines().next().unwrap().to_owned();
+        (path.file_stem().unwrap().to_string_lossy().into_owned(), header)
+    });
+    of_example.chain([("other.stg.everything".into(), "code,token,a,b,c,d,e,f,g,h,i,j,at,position".into())]).collect()
+}
+
 /// Every file of every project, by a path that starts with the project's name.
 pub fn every_file(dialect: Dialect) -> Files {
+    let named =
+        |(name, files): (String, Files)| files.into_iter().map(move |(path, sql)| (format!("{name}/{path}"), sql));
+    every_project(dialect).into_iter().flat_map(named).collect()
+}
+
+/// Each project's name and files.
+pub fn every_project(dialect: Dialect) -> Vec<(String, Files)> {
     let mut sources = vec![
         ("other", vec![("everything.yml", OTHER_FEATURES.into())]),
         ("quoted", vec![("everything.yml", OTHER_FEATURES.into()), ("dimgen.yml", "quote: always".into())]),
@@ -53,11 +71,11 @@ pub fn every_file(dialect: Dialect) -> Files {
         let files: Vec<_> = files.iter().map(|(file, text)| (*file, text.as_str())).collect();
         (*name, Project::from_sources(&files))
     });
-    let mut all = Files::new();
+    let mut all = Vec::new();
     for (name, project) in projects.chain([("retail", Project::load(&[example_folder()]))]) {
         let files = project.and_then(|project| project.generate(dialect));
         let files = files.unwrap_or_else(|errors| panic!("{name}: {errors}"));
-        all.extend(files.into_iter().map(|(path, sql)| (format!("{name}/{path}"), sql)));
+        all.push((name.to_owned(), files));
     }
     all
 }

@@ -20,6 +20,7 @@ mod harness;
 mod random;
 mod scenarios;
 
+mod binder;
 mod dbt;
 mod duckdb;
 mod iceberg;

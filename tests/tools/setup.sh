@@ -3,11 +3,12 @@
 # and sets a variable to where it is. What `start_postgres` starts is stopped when the script exits.
 
 export DO_NOT_TRACK=1 DBT_SEND_ANONYMOUS_USAGE_STATS=false SQLMESH__DISABLE_ANONYMIZED_ANALYTICS=true
-export SPARK_LOCAL_IP=127.0.0.1 PYTHONDONTWRITEBYTECODE=1
+export SPARK_LOCAL_IP=127.0.0.1 DOTNET_CLI_TELEMETRY_OPTOUT=1 PYTHONDONTWRITEBYTECODE=1
 
 tools=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dimgen
 uv_version=0.13.8
+uv=$cache/uv-$uv_version
 # Short, because a socket's path is limited to about 100 bytes.
 scratch=$(mktemp -d /tmp/dimgen.XXXXXX)
 chmod 711 "$scratch"
@@ -32,7 +33,7 @@ install_once() {
     shift
     [[ -e $folder/.installed ]] && return
     require python3 "Python 3.10 or later"
-    mkdir -p "$cache"
+    mkdir -p "$cache" "$(dirname "$folder")"
     (
         python3 -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
         [[ -e $folder/.installed ]] && exit
@@ -55,7 +56,6 @@ install_uv() {
 }
 
 install_python() {
-    local uv=$cache/uv-$uv_version
     install_once "$uv" install_uv "$uv" &&
         "$uv/bin/uv" venv --quiet --no-project --python "$uv/bin/python" "$1" &&
         "$uv/bin/uv" pip install --quiet --system-certs --compile-bytecode --python "$1/bin/python" --requirements "$2"
@@ -84,6 +84,16 @@ need_jars() {
     export "$1=$folder"
 }
 
+install_conda() {
+    micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge --file "$2"
+}
+
+# need_conda FOLDER PINS: fills the folder with those packages of conda-forge.
+need_conda() {
+    [[ -e $1/.installed ]] || require micromamba "micromamba and put it on PATH. It fetches $(cat "$2") from conda-forge"
+    install_once "$1" install_conda "$1" "$2"
+}
+
 need_duckdb() {
     need_python DIMGEN_DUCKDB_BIN "$tools/python/duckdb.txt"
 }
@@ -100,6 +110,25 @@ need_iceberg() {
 
 need_tsql() {
     need_python DIMGEN_TSQL_BIN "$tools/python/tsql.txt"
+}
+
+# Microsoft's parser library is one file of that package, and the same on every system.
+install_sqlparser() {
+    install_once "$uv" install_uv "$uv" &&
+        "$uv/bin/uv" pip install --quiet --system-certs --python "$uv/bin/python" --python-platform linux \
+            --no-deps --only-binary :all: --target "$1/package" --requirements "$2" &&
+        cp "$1/package/mssqlcli/mssqltoolsservice/bin/Microsoft.SqlServer.SqlParser.dll" "$1" &&
+        rm -r "$1/package"
+}
+
+need_binder() {
+    local dotnet library
+    dotnet=$(folder_for "$tools/conda/dotnet.txt")
+    need_conda "$dotnet" "$tools/conda/dotnet.txt"
+    library=$(folder_for "$tools/python/sqlparser.txt")
+    install_once "$library" install_sqlparser "$library" "$tools/python/sqlparser.txt"
+    need_python DIMGEN_BINDER_BIN "$tools/python/binder.txt"
+    export DIMGEN_DOTNET_ROOT=$dotnet/lib/dotnet DIMGEN_SQLPARSER=$library/Microsoft.SqlServer.SqlParser.dll
 }
 
 need_dbt() {
@@ -126,6 +155,16 @@ need_postgres() {
     find_postgres || die "initdb was not found: install PostgreSQL 13 or later and put its programs on PATH"
 }
 
+# need_postgres_version NUMBER: makes `start_postgres` start that version, and not the installed one.
+need_postgres_version() {
+    local folder pins=$tools/conda/postgres$1.txt
+    folder=$(folder_for "$pins")
+    # Under root the server runs as `nobody`, who cannot reach root's home.
+    [[ $EUID == 0 ]] && folder=/var/cache/dimgen/${folder##*/}
+    need_conda "$folder" "$pins"
+    postgres_bin=$folder/bin
+}
+
 # Postgres refuses to run as root.
 as_postgres_owner() {
     if [[ $EUID == 0 ]]; then
@@ -138,8 +177,9 @@ as_postgres_owner() {
 # start_postgres [SETTING=VALUE]...: a new server that listens only on a socket in the folder DIMGEN_POSTGRES_HOST.
 # Its user and database are both `postgres`.
 start_postgres() {
-    need_postgres
+    [[ -n ${postgres_bin:-} ]] || need_postgres
     local folder=$scratch/postgres
+    rm -rf "$folder"
     mkdir -m 700 "$folder"
     [[ $EUID == 0 ]] && chown nobody "$folder"
     as_postgres_owner "$postgres_bin/initdb" --pgdata "$folder/data" --username postgres --auth trust \
