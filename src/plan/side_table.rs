@@ -96,7 +96,7 @@ pub(super) fn vocabulary(table: &Table) -> Value {
 pub(super) fn keep_rows(table: &Arc<Table>, steps: &mut Steps) {
     let side = SideTable::new(table);
     let values = context! { seen => vocabulary(table), copies => copies(table, &side), ..feed::row_order(table) };
-    let stage = steps.stage("sightings", "The rows that the side table lacks.", "stages/sightings.sql", values);
+    let stage = steps.stage("rows_to_keep", "The rows that the side table lacks.", "stages/sightings.sql", values);
     let replace = Update {
         comment: "In the side table, a later row takes the place of the one kept for its tick.".into(),
         assignments: side.content(table).map(Assignment::staged).collect(),

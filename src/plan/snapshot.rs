@@ -16,7 +16,7 @@ pub(super) fn compare(table: &Arc<Table>, steps: &mut Steps, what: &str) -> Stri
     let (absent, gaps) = (spec.deletes_when_absent(), table.may_lack_current());
     if gaps {
         steps.stage(
-            "gone",
+            "returned",
             "The last version of each member that is back after a delete.",
             "stages/gone.sql",
             context! { is_latest => table.is_latest("dim", "their_versions") },

@@ -12,7 +12,7 @@ use crate::render::Text;
 use crate::sql::{Sql, any_in_brackets};
 
 /// The stages that templates may name, as `stage.NAME`.
-const STAGES: &[&str] = &["source", "gone", "stored", "events", "planned", "changes"];
+const STAGES: &[&str] = &["source", "returned", "stored", "events", "planned", "changes"];
 
 /// What one stage does to one table. Without transactions it is a single MERGE.
 pub(super) struct Write {

@@ -13,7 +13,7 @@ WITH {% if latest_filter %}latest AS (
     SELECT dim.* FROM {{ current_rows }} AS dim WHERE {{ latest_filter }}
     {% if gaps %}
     UNION ALL
-    SELECT dim.* FROM {{ stage.gone }} AS dim
+    SELECT dim.* FROM {{ stage.returned }} AS dim
     {% endif %}
 ),
 {% endif %}compared AS (

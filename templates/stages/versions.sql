@@ -177,15 +177,15 @@ wanted AS (
     WHERE rank_in_version <= 1
 ),
 {% if splice and backdates %}
--- A stored version that starts before the member's first row hands its key to its heir:
--- the earliest version that has its values, before the next stored one, or else the first.
-with_heir AS (
+-- A stored version that starts before the member's first row hands its key over
+-- to the earliest version that has its values, before the next stored one, or else to the first.
+handed_over AS (
     SELECT
         ver.*,
         COALESCE(MIN(CASE
             WHEN {{ cannot_inherit }} THEN NULL
             ELSE ver.start_tick
-        END) OVER (PARTITION BY {{ member('ver') }}), dim.{{ valid_from.stored }}) AS heir_tick
+        END) OVER (PARTITION BY {{ member('ver') }}), dim.{{ valid_from.stored }}) AS handover_tick
     FROM wanted AS ver
     LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'ver') }} AND dim.{{ valid_from.stored }} < ver.first_tick
 ),
@@ -260,12 +260,12 @@ SELECT
         {% endif %}
         ELSE 'keep'
     END AS action
-{{ into }}FROM {{ 'with_heir' if splice and backdates else 'wanted' }} AS ver
+{{ into }}FROM {{ 'handed_over' if splice and backdates else 'wanted' }} AS ver
 LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'ver') }}
     {% if splice and backdates %}
     AND dim.{{ valid_from.stored }} = CASE
-        WHEN ver.start_tick = ver.heir_tick THEN ver.first_start
-        WHEN ver.start_tick > ver.first_start OR ver.heir_tick IS NULL THEN ver.start_tick
+        WHEN ver.start_tick = ver.handover_tick THEN ver.first_start
+        WHEN ver.start_tick > ver.first_start OR ver.handover_tick IS NULL THEN ver.start_tick
     END
     {% elif history %}
     AND dim.{{ valid_from.stored }} = ver.start_tick
