@@ -1,9 +1,10 @@
 {# One row for each member that an undated source changes: what to do, and the values of its latest version afterwards. #}
-{% macro correct_or(action) -%}
-{% if dated -%}
-CASE WHEN dim.{{ valid_from.stored }} = {{ change_date }} THEN 'correct' ELSE '{{ action }}' END
-{%- else -%}
-'{{ action if history else 'correct' }}'
+{% macro change(condition, action) -%}
+{% if dated %}
+WHEN {{ condition }}
+    THEN CASE WHEN dim.{{ valid_from.stored }} = {{ change_date }} THEN 'correct' ELSE '{{ action }}' END
+{%- else %}
+WHEN {{ condition }} THEN '{{ action if history else 'correct' }}'
 {%- endif %}
 {%- endmacro %}
 {% macro last_value(c) -%}
@@ -63,10 +64,10 @@ WITH {% if latest_filter %}latest AS (
             {% if cannot_be_deleted %}
             WHEN {{ is_delete }} AND {{ cannot_be_deleted }} THEN 'keep'
             {% endif %}
-            WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 'new'
             {% if inferred %}
             WHEN {{ is_placeholder('dim') }} THEN 'fill'
             {% endif %}
+            WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 'new'
             {% if dated %}
             WHEN {{ is_late }} THEN 'late'
             {% endif %}
@@ -74,16 +75,15 @@ WITH {% if latest_filter %}latest AS (
             WHEN {{ is_delete }} AND {{ is_deleted('dim') }} THEN 'keep'
             {% endif %}
             {% if deleted_flag %}
-            WHEN {{ is_delete }} OR {{ is_deleted('dim') }} THEN {{ correct_or('version') }}
+            {{ change(is_delete ~ ' OR ' ~ is_deleted('dim'), 'version') }}
             {% elif deletes %}
             WHEN {{ is_delete }} THEN 'delete'
             {% endif %}
             {% if gaps %}
-            WHEN {{ is_deleted('dim') }} THEN {{ correct_or('return') }}
+            {{ change(is_deleted('dim'), 'return') }}
             {% endif %}
             {% if history %}
-            WHEN {{ version_differs('src', 'dim') }}
-                THEN {{ correct_or('version') }}
+            {{ change(version_differs('src', 'dim'), 'version') }}
             {% endif %}
             ELSE 'keep'
         END AS action,

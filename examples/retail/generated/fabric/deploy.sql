@@ -497,7 +497,8 @@ BEGIN
                     WHEN src.sku IS NULL AND (dim.is_withdrawn = 1) THEN 'keep'
                     WHEN dim.product_key IS NULL THEN 'new'
                     WHEN @load_date < dim.valid_from THEN 'late'
-                    WHEN src.sku IS NULL OR dim.is_withdrawn = 1 THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                    WHEN src.sku IS NULL OR dim.is_withdrawn = 1
+                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
                     WHEN COALESCE(src.category + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.category + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
                         OR (src.list_price <> dim.list_price OR (src.list_price IS NULL AND dim.list_price IS NOT NULL) OR (src.list_price IS NOT NULL AND dim.list_price IS NULL))
                         THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END

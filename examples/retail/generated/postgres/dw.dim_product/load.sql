@@ -60,7 +60,8 @@ BEGIN
                 WHEN src.sku IS NULL AND (dim.is_withdrawn) THEN 'keep'
                 WHEN dim.product_key IS NULL THEN 'new'
                 WHEN v_load_date < dim.valid_from THEN 'late'
-                WHEN src.sku IS NULL OR dim.is_withdrawn THEN CASE WHEN dim.valid_from = v_load_date THEN 'correct' ELSE 'version' END
+                WHEN src.sku IS NULL OR dim.is_withdrawn
+                    THEN CASE WHEN dim.valid_from = v_load_date THEN 'correct' ELSE 'version' END
                 WHEN src.category IS DISTINCT FROM dim.category
                     OR src.list_price IS DISTINCT FROM dim.list_price
                     THEN CASE WHEN dim.valid_from = v_load_date THEN 'correct' ELSE 'version' END

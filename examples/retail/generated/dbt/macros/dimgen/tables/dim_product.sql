@@ -31,7 +31,10 @@ judged AS (
         src.category,
         src.list_price,
         0 AS is_delete,
-        CASE WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late' ELSE 'apply' END AS action
+        CASE
+            WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late'
+            ELSE 'apply'
+        END AS action
     FROM source AS src
     LEFT JOIN {{ existing }} AS dim ON dim.sku = src.sku AND dim.dbt_valid_to IS NULL
     UNION ALL
@@ -40,7 +43,10 @@ judged AS (
         dim.category,
         dim.list_price,
         1,
-        CASE WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late' ELSE 'apply' END
+        CASE
+            WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late'
+            ELSE 'apply'
+        END
     FROM {{ existing }} AS dim
     WHERE dim.dbt_valid_to IS NULL
         AND dim.dimgen_is_delete = 0

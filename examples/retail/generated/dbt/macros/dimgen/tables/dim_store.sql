@@ -31,7 +31,10 @@ judged AS (
         src.store_number,
         src.region,
         src.district,
-        CASE WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late' ELSE 'apply' END AS action
+        CASE
+            WHEN COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on) > {{ dimgen_change_date('UTC') }} THEN 'late'
+            ELSE 'apply'
+        END AS action
     FROM source AS src
     LEFT JOIN {{ existing }} AS dim ON dim.store_number = src.store_number AND dim.dbt_valid_to IS NULL
 ),
