@@ -18,7 +18,7 @@ pub struct Migration {
     pub fact: Option<String>,
     new_spec: String,
     new_fact: String,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     pub source: Vec<String>,
     pub fact_source: Vec<String>,
     pub before: Vec<Load>,
