@@ -1,11 +1,11 @@
 # dbt. src/dialect/data.rs explains each key.
-# «NAME¦A¦B» is a call of the macro NAME: see src/dbt/marks.rs. dialects/dbt/macros.yml says what each macro spells.
+# «NAME¦A¦B» is a call of the macro NAME: see src/dialect/marks.rs. dialects/dbt/macros.yml says what each macro spells.
 names:
   quotes: ["«dimgen_name¦", "»"]
   longest: 63
   counted_in_bytes: true
   forbidden: []
-  stage: "«stage¦{0}»"
+  stage: "{0}"
   # Every word that some adapter reserves.
   reserved: >-
     account add all alter analyse analyze and anti any array as asc asof assert_rows_modified asymmetric at
@@ -67,7 +67,8 @@ spellings:
   add_microseconds: "«dimgen_add_microseconds¦{0}¦{1}»"
   now: "«dimgen_now»"
   in_zone: "«dimgen_in_zone¦{0}¦{1}»"
-  change_date: "«change_date¦»"
+  change_date: "«dimgen_change_date¦{0}»"
+  change_time: "«dimgen_change_time¦{0}»"
   # `dimgen_concat` takes its place.
   concatenate: " || "
   as_text: "«dimgen_as_text¦{0}»"
@@ -77,6 +78,7 @@ spellings:
   staged_string_key: "«dimgen_string_key¦{0}»"
   staged_uuid: "«dimgen_uuid¦{0}»"
   staged_timestamptz: "«dimgen_timestamptz¦{0}»"
+  stored_string: "{0}"
   # Stored keys have the collation that staging gave them.
   matched_string_key: "{0}"
   exact_string: "«dimgen_exact_string¦{0}»"
@@ -86,7 +88,7 @@ spellings:
   strings_differ: "«dimgen_strings_differ¦{0}¦{1}»"
   sorted_string: "«dimgen_sorted_string¦{0}»"
   sorted_uuid: "«dimgen_sorted_uuid¦{0}»"
-  highest_key: "(SELECT COALESCE(MAX({0}), 0) FROM {1} AS numbered WHERE {0} > 0)"
+  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: ""
 
 hashing:
@@ -103,15 +105,19 @@ hashing:
   uuid: "«dimgen_encode_uuid¦{0}»"
 
 capabilities:
-  transactions: false
-  procedures: false
+  packaging: dbt_project
+  staging: ctes
+  writing: whole_rows
+  inlines_fixed_date: false
+  snapshots: true
+  table_formats: false
   catalog_in_definitions: true
   source_as_view: true
   lock_table: false
   indexes: false
   unsized_index_keys: true
   expression_indexes: false
-  identity: on_request
+  identity: never
   sequences: false
   windows_zones: false
   sorted_changes: false

@@ -50,7 +50,8 @@ spellings:
   add_microseconds: "{0} {2} INTERVAL {3} MICROSECOND"
   now: now()
   in_zone: "timezone({1}, {0})"
-  change_date: "getvariable('dimgen_{0}')"
+  change_date: &change_date "getvariable('dimgen_load_date')"
+  change_time: *change_date
   concatenate: " || "
   as_text: "CAST({0} AS VARCHAR)"
   binary_as_text: "lower(hex({0}))"
@@ -61,6 +62,7 @@ spellings:
   staged_string_key: "rtrim(CAST({0} AS VARCHAR) COLLATE C, ' ')"
   staged_uuid: "CAST({0} AS UUID)"
   staged_timestamptz: "CAST({0} AS TIMESTAMPTZ)"
+  stored_string: "{0}"
   matched_string_key: "{0}"
   exact_string: "{0}"
   exact_binary: "{0}"
@@ -69,7 +71,7 @@ spellings:
   strings_differ: "{0} IS DISTINCT FROM {1}"
   sorted_string: "{0}"
   sorted_uuid: "{0}"
-  highest_key: "(SELECT COALESCE(MAX({0}), 0) FROM {1} AS numbered WHERE {0} > 0)"
+  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: ""
 
 hashing:
@@ -89,8 +91,12 @@ hashing:
   uuid: "CAST({0} AS VARCHAR)"
 
 capabilities:
-  transactions: true
-  procedures: false
+  packaging: scripts
+  staging: tables
+  writing: statements
+  inlines_fixed_date: false
+  snapshots: false
+  table_formats: false
   catalog_in_definitions: true
   source_as_view: true
   sorted_changes: false

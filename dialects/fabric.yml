@@ -55,7 +55,8 @@ spellings:
   add_microseconds: "DATEADD(microsecond, {1}, {0})"
   now: SYSUTCDATETIME()
   in_zone: "CAST({0} AT TIME ZONE 'UTC' AT TIME ZONE {1} AS datetime2(6))"
-  change_date: "@{0}"
+  change_date: &change_date "@load_date"
+  change_time: *change_date
   concatenate: " + "
   # A key keeps its collation through a cast, and would then conflict with the text around it.
   as_text: "CAST({0} AS varchar(400)) COLLATE DATABASE_DEFAULT"
@@ -64,10 +65,11 @@ spellings:
   # LEN passes over trailing spaces, and counts a character past U+FFFF as one only under an SC collation.
   length: "LEN(({0} + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1"
   # As in the table, whose collation is the warehouse's and may ignore case.
-  staged_string: "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
+  staged_string: &staged_string "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
   staged_string_key: "CAST(RTRIM({0}) AS {1}) COLLATE Latin1_General_100_BIN2_UTF8"
   staged_uuid: "CAST({0} AS uniqueidentifier)"
   staged_timestamptz: "CAST(SWITCHOFFSET({0}, '+00:00') AS datetime2(6))"
+  stored_string: *staged_string
   matched_string_key: "{0} COLLATE Latin1_General_100_BIN2_UTF8"
   exact_string: "({0} + '.') COLLATE Latin1_General_100_BIN2_UTF8"
   exact_binary: "{0} + 0x01"
@@ -79,7 +81,7 @@ spellings:
     <> COALESCE({1} + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
   sorted_string: "{0} COLLATE Latin1_General_100_BIN2_UTF8"
   sorted_uuid: "CAST({0} AS char(36)) COLLATE Latin1_General_100_BIN2_UTF8"
-  highest_key: "(SELECT COALESCE(MAX({0}), 0) FROM {1} AS numbered WHERE {0} > 0)"
+  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: ""
 
 hashing:
@@ -96,8 +98,12 @@ hashing:
   uuid: "LOWER(CAST({0} AS varchar(36)))"
 
 capabilities:
-  transactions: true
-  procedures: true
+  packaging: procedures
+  staging: tables
+  writing: statements
+  inlines_fixed_date: false
+  snapshots: false
+  table_formats: false
   catalog_in_definitions: false
   source_as_view: false
   sorted_changes: false

@@ -50,7 +50,8 @@ spellings:
   add_microseconds: "{0} {2} INTERVAL '{3} microsecond'"
   now: clock_timestamp()
   in_zone: "timezone({1}, {0})"
-  change_date: "v_{0}"
+  change_date: &change_date v_load_date
+  change_time: *change_date
   concatenate: " || "
   as_text: "CAST({0} AS text)"
   binary_as_text: "encode({0}, 'hex')"
@@ -60,6 +61,7 @@ spellings:
   staged_string_key: 'rtrim(CAST({0} AS text)) COLLATE "default"'
   staged_uuid: "CAST({0} AS uuid)"
   staged_timestamptz: "CAST({0} AS timestamptz)"
+  stored_string: "{0}"
   matched_string_key: "{0}"
   exact_string: "{0}"
   exact_binary: "{0}"
@@ -68,7 +70,7 @@ spellings:
   strings_differ: "{0} IS DISTINCT FROM {1}"
   sorted_string: '{0} COLLATE "C"'
   sorted_uuid: "{0}"
-  highest_key: "(SELECT COALESCE(MAX({0}), 0) FROM {1} AS numbered WHERE {0} > 0)"
+  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: ""
 
 hashing:
@@ -88,8 +90,12 @@ hashing:
   uuid: "CAST({0} AS text)"
 
 capabilities:
-  transactions: true
-  procedures: true
+  packaging: procedures
+  staging: tables
+  writing: statements
+  inlines_fixed_date: false
+  snapshots: false
+  table_formats: false
   catalog_in_definitions: true
   source_as_view: true
   sorted_changes: true

@@ -47,7 +47,8 @@ spellings:
   # The session's zone is the one that both steps assume.
   in_zone: "convert_timezone({1}, CAST({0} AS TIMESTAMP_NTZ))"
   # Spark 3.5 has no variables, but it puts a setting's text in the place of ${name}.
-  change_date: "${{0}}"
+  change_date: &change_date "${load_date}"
+  change_time: *change_date
   concatenate: " || "
   as_text: "CAST({0} AS STRING)"
   binary_as_text: "lower(hex({0}))"
@@ -57,6 +58,7 @@ spellings:
   staged_string_key: "rtrim(CAST({0} AS STRING))"
   staged_uuid: "lower(CAST({0} AS STRING))"
   staged_timestamptz: "CAST({0} AS TIMESTAMP)"
+  stored_string: "{0}"
   matched_string_key: "{0}"
   exact_string: "{0}"
   exact_binary: "{0}"
@@ -66,7 +68,7 @@ spellings:
   sorted_string: "{0}"
   sorted_uuid: "{0}"
   # Delta answers a bare MAX from its statistics, and reads no history.
-  highest_key: "GREATEST((SELECT MAX({0}) FROM {1}), 0)"
+  highest_key: ["GREATEST((SELECT MAX({0}) FROM ", "), 0)"]
   into: ""
 
 hashing:
@@ -92,8 +94,12 @@ hashing:
   uuid: "{0}"
 
 capabilities:
-  transactions: false
-  procedures: false
+  packaging: scripts
+  staging: views
+  writing: merge
+  inlines_fixed_date: true
+  snapshots: false
+  table_formats: true
   catalog_in_definitions: true
   source_as_view: true
   sorted_changes: false

@@ -54,7 +54,8 @@ spellings:
   add_microseconds: "DATEADD(microsecond, {1}, {0})"
   now: SYSDATETIMEOFFSET()
   in_zone: "CAST({0} AT TIME ZONE {1} AS datetime2(6))"
-  change_date: "@{0}"
+  change_date: &change_date "@load_date"
+  change_time: *change_date
   concatenate: " + "
   # A key keeps its collation through a cast, and would then conflict with the text around it.
   as_text: "CAST({0} AS nvarchar(400)) COLLATE DATABASE_DEFAULT"
@@ -62,10 +63,11 @@ spellings:
   binary: "0x{0}"
   # LEN would pass over trailing spaces.
   length: "DATALENGTH({0}) / 2"
-  staged_string: "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
+  staged_string: &staged_string "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
   staged_string_key: "CAST(RTRIM({0}) AS {1}) COLLATE Latin1_General_100_BIN2"
   staged_uuid: "CAST({0} AS uniqueidentifier)"
   staged_timestamptz: "CAST({0} AS datetimeoffset(6))"
+  stored_string: *staged_string
   matched_string_key: "{0} COLLATE Latin1_General_100_BIN2"
   # Comparisons pad with spaces, or zero bytes, so each value gets a last character.
   exact_string: "({0} + N'.') COLLATE Latin1_General_100_BIN2"
@@ -78,7 +80,7 @@ spellings:
     <> COALESCE({1} + N'.', N'') COLLATE Latin1_General_100_BIN2
   sorted_string: "{0} COLLATE Latin1_General_100_BIN2"
   sorted_uuid: "CAST({0} AS char(36)) COLLATE Latin1_General_100_BIN2"
-  highest_key: "(SELECT COALESCE(MAX({0}), 0) FROM {1} AS numbered WHERE {0} > 0)"
+  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: "INTO {0}\n"
 
 hashing:
@@ -97,8 +99,12 @@ hashing:
   uuid: "LOWER(CAST({0} AS nvarchar(36)))"
 
 capabilities:
-  transactions: true
-  procedures: true
+  packaging: procedures
+  staging: tables
+  writing: statements
+  inlines_fixed_date: false
+  snapshots: false
+  table_formats: false
   catalog_in_definitions: false
   source_as_view: false
   sorted_changes: false

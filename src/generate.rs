@@ -1,39 +1,61 @@
-//! From a project to the files of one dialect.
+//! From a project to the files of one dialect: plan, lower, emit and check, a table at a time.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::render::{Renderer, layout};
-use crate::sql::Sql;
-use crate::{Diagnostics, Dialect, Project, plan, syntax};
+use crate::dialect::data::Packaging;
+use crate::emit::script::{Emitter, File};
+use crate::files::Files;
+use crate::plan::fact_table::FactTable;
+use crate::plan::outline::Outline;
+use crate::plan::table::Table;
+use crate::sql::{Sql, folder};
+use crate::{Diagnostic, Diagnostics, Dialect, Project, emit, limits, lower, syntax};
 
-/// Generated text by path. Paths are relative to the dialect's folder and use `/`.
-pub type Files = BTreeMap<String, String>;
+const DEPLOY: &str = "deploy.sql";
 
 impl Project {
     /// Generates and syntax-checks every file of `dialect`.
     pub fn generate(&self, dialect: Dialect) -> Result<Files, Diagnostics> {
-        if dialect == Dialect::Dbt {
-            return crate::dbt::generate(self);
+        let sql = Arc::new(Sql::new(dialect, &self.settings)?);
+        limits::check(self, &sql)?;
+        match sql.can().packaging {
+            Packaging::DbtProject => emit::dbt::files(self, &lower::dbt::project(self, &sql)?, &sql),
+            Packaging::Procedures | Packaging::Scripts => Ok(self.sql_files(&Emitter::new(&sql)?)?),
         }
-        let renderer = Renderer::new(&self.settings.templates)?;
-        let (mut files, mut definitions) = (Files::new(), Vec::new());
-        for folder in plan::folders(self, &Arc::new(Sql::new(dialect, &self.settings)?))? {
-            for file in folder.files {
-                let text = renderer.render(&file.text)?;
-                if file.is_definition {
-                    definitions.push(layout::verbatim(text.trim_end()));
-                }
-                files.insert(format!("{}/{}", folder.name, file.name), text);
-            }
-        }
-        files.insert("deploy.sql".into(), renderer.render(&plan::deploy(definitions))?);
-        // deploy.sql comes last, so that a fault is reported in the file that it came from.
-        let (deploy, others): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| *path == "deploy.sql");
-        let in_order = others.into_par_iter().chain(deploy);
-        let fault = in_order.find_map_first(|(path, text)| syntax::check(dialect, path, text).err());
-        fault.map_or(Ok(files), |fault| Err(fault.into()))
     }
+
+    fn sql_files(&self, emitter: &Emitter) -> Result<Files, Diagnostic> {
+        let sql = &emitter.sql;
+        let dimensions = self.dimensions.par_iter().map(|spec| Outline::of_dimension(&Table::new(spec, sql)));
+        let facts = self.facts.par_iter().map(|spec| Outline::of_fact(&FactTable::new(spec, &self.dimensions, sql)));
+        let tables: Vec<_> = dimensions.chain(facts).map(|outline| table_files(emitter, &outline)).collect();
+        let written = tables.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Vec<_>>();
+
+        let deploy =
+            emitter.deploy(written.iter().filter(|it| it.file.is_definition(sql)).map(|it| it.text.as_str()))?;
+        // Its parts have been checked, and the built-in frame is tested.
+        if sql.settings.templates.contains_key("files/deploy.sql") {
+            syntax::check(sql.dialect, DEPLOY, &deploy)?;
+        }
+        Ok(written.into_iter().map(|it| (it.path, it.text)).chain([(DEPLOY.into(), deploy)]).collect())
+    }
+}
+
+struct TableFile {
+    file: File,
+    path: String,
+    text: String,
+}
+
+fn table_files(emitter: &Emitter, outline: &Outline) -> Result<Vec<TableFile>, Diagnostic> {
+    let mut files = Vec::new();
+    for file in File::ALL {
+        let Some(text) = emitter.file(outline, file)? else { continue };
+        let path = format!("{}/{}", folder(&outline.table), file.name());
+        syntax::check(emitter.sql.dialect, &path, &text)?;
+        files.push(TableFile { file, path, text });
+    }
+    Ok(files)
 }

@@ -26,19 +26,20 @@
 #[doc(hidden)]
 pub mod cli;
 mod csv_file;
-mod dbt;
 mod diagnostic;
 mod dialect;
+mod emit;
 mod explain;
+mod files;
 mod generate;
 mod import;
+mod limits;
+mod lower;
 mod migrate;
 mod model;
 mod output;
 mod plan;
 mod reference;
-mod render;
-mod script;
 mod selftest;
 mod spec;
 mod sql;
@@ -48,6 +49,6 @@ mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use dialect::Dialect;
-pub use generate::Files;
+pub use files::Files;
 pub use model::Project;
 pub use reference::{Counts, LoadError, Simulation};

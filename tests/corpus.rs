@@ -56,7 +56,7 @@ fn jobs() -> Vec<Job> {
         jobs.push(job);
     }
     for seed in random::seeds(0..200) {
-        jobs.push(Job::generate(format!("random/{seed}"), Scenario::draw(seed, 4, 1).spec.case().sources()));
+        jobs.push(Job::generate(format!("random/{seed}"), Scenario::draw(seed, 12, 6).spec.case().sources()));
     }
     for seed in 0..20 {
         jobs.push(Job::generate(format!("awkward/{seed}"), Texts::awkward(seed, Dialect::Postgres).sources()));
@@ -72,15 +72,14 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) {
 #[test]
 #[ignore = "needs another build: use tests/compare"]
 fn write_both_outputs() {
-    let [other, out] = ["DIMGEN_OTHER", "DIMGEN_OUT"].map(|name| PathBuf::from(std::env::var_os(name).unwrap()));
-    let programs = [("theirs", other), ("ours", env!("CARGO_BIN_EXE_dimgen").into())];
+    let out = PathBuf::from(std::env::var_os("DIMGEN_COMPARED").unwrap());
     jobs().par_iter().for_each(|Job { name, files, arguments }| {
         let folder = out.join("specs").join(name);
         fs::create_dir_all(&folder).unwrap();
         files.iter().for_each(|(path, text)| write(&folder.join(path), text));
         for dialect in Dialect::ALL {
-            for (side, program) in &programs {
-                let mut command = Command::new(program);
+            for side in ["theirs", "ours"] {
+                let mut command = Command::new(out.join(format!("dimgen-{side}")));
                 let output = command.args(arguments).args(["--dialect", dialect.name()]).current_dir(&folder).output();
                 let output = output.unwrap();
                 write(&out.join(side).join(format!("{name}.{dialect}")), [output.stdout, output.stderr].concat());

@@ -7,6 +7,7 @@ use similar::TextDiff;
 
 use super::{Dialects, Outcome, Specs, console, counted};
 use crate::diagnostic::suggestion;
+use crate::dialect::data::Packaging;
 use crate::output::{self, Change, Orphans, PartialRun};
 use crate::spec::{self, Scope};
 use crate::{Diagnostic, Diagnostics, Dialect, Files, Project};
@@ -40,7 +41,7 @@ impl Args {
         let (mut project, scope) = Project::load_with_scope(&self.specs.paths)?;
         project.settings.change_date = self.change_date;
         let generated = self.dialects.generate(&project, Dialect::ALL)?;
-        let has_scripts = generated.iter().any(|(dialect, _)| matches!(dialect, Dialect::Spark | Dialect::Duckdb));
+        let has_scripts = generated.iter().any(|(dialect, _)| is_scripted(*dialect));
         if self.change_date.is_some() && !has_scripts {
             let warning =
                 Diagnostic::error("unused_change_date", "`--change-date` changes only Spark and DuckDB scripts");
@@ -81,6 +82,10 @@ impl Args {
         }
         Ok(())
     }
+}
+
+fn is_scripted(dialect: Dialect) -> bool {
+    dialect.data().is_ok_and(|data| data.capabilities.packaging == Packaging::Scripts)
 }
 
 fn describe(Change { path, old, new, .. }: &Change) -> String {

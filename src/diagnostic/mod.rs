@@ -1,13 +1,11 @@
 //! Errors and warnings as data, rendered last.
 
-mod origin;
 mod render;
 mod span;
 mod suggest;
 
 use std::collections::HashSet;
 
-pub(crate) use origin::Origin;
 pub(crate) use span::{SourceFile, Span};
 pub(crate) use suggest::{closest, suggestion};
 

@@ -83,8 +83,9 @@ pub(crate) struct Spellings {
     pub now: String,
     /// A `timestamptz` as the `timestamp` of the zone `{1}`.
     pub in_zone: Pattern,
-    /// The load's change date: `{0}` its variable, `{1}` the stage that holds it.
+    /// The load's change date, at date and at timestamp grain. `{0}` is the name of its zone.
     pub change_date: Pattern,
+    pub change_time: Pattern,
     pub concatenate: String,
     /// Any value as text for a message, then a binary one.
     pub as_text: Pattern,
@@ -97,6 +98,8 @@ pub(crate) struct Spellings {
     pub staged_string_key: Pattern,
     pub staged_uuid: Pattern,
     pub staged_timestamptz: Pattern,
+    /// A stored string in the collation of a staged one, `{1}` being the staged type.
+    pub stored_string: Pattern,
     /// A staged string key as it is compared with a stored one.
     pub matched_string_key: Pattern,
     /// A form of the value that `<>` and DISTINCT compare exactly.
@@ -110,8 +113,8 @@ pub(crate) struct Spellings {
     /// A form that sorts in code point order.
     pub sorted_string: Pattern,
     pub sorted_uuid: Pattern,
-    /// The highest value of the column `{0}` in the table `{1}`, or 0 if none is positive.
-    pub highest_key: Pattern,
+    /// The highest value of the column `{0}` in a table, or 0 if none is positive: the SQL before that table, and after.
+    pub highest_key: (Pattern, Pattern),
     /// The line that sends a query's rows to the stage `{0}`, if there is one that stands before FROM.
     pub into: Pattern,
 }
@@ -139,9 +142,15 @@ pub(crate) struct Hashing {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Capabilities {
-    /// Without transactions, a table's writes become one MERGE and stages are views.
-    pub transactions: bool,
-    pub procedures: bool,
+    pub packaging: Packaging,
+    pub staging: Staging,
+    pub writing: Writing,
+    /// Whether a fixed change date stands wherever it is read, so that the client need substitute nothing.
+    pub inlines_fixed_date: bool,
+    /// Whether the engine keeps history in snapshots of its own.
+    pub snapshots: bool,
+    /// Whether `spark.format` chooses the tables' format.
+    pub table_formats: bool,
     /// Whether a procedure or view may be named with a catalog.
     pub catalog_in_definitions: bool,
     /// Whether reading the source again costs less than copying it.
@@ -163,6 +172,41 @@ pub(crate) struct Capabilities {
     pub windows_zones: bool,
 }
 
+/// What a user gets.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Packaging {
+    Procedures,
+    Scripts,
+    /// Its SQL calls a macro for whatever differs by adapter.
+    DbtProject,
+}
+
+/// What a stage is.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Staging {
+    /// A temporary table, which keeps its rows.
+    Tables,
+    /// A temporary view, which is run again by each statement that reads it.
+    Views,
+    Ctes,
+}
+
+/// How the changes to one table are written.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Writing {
+    /// A statement for each, in one transaction.
+    Statements,
+    /// One MERGE, since each statement commits.
+    Merge,
+    /// What `load: two_step` makes of `Merge`.
+    MergeThenInsert,
+    /// One query, whose rows replace the stored ones.
+    WholeRows,
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Identity {
@@ -172,6 +216,7 @@ pub(crate) enum Identity {
     Sequence,
     /// Only on Delta, and only when the spec asks.
     OnRequest,
+    Never,
 }
 
 /// SQL with numbered holes.
@@ -200,7 +245,7 @@ impl Pattern {
 
 pub(crate) fn read<T: serde::de::DeserializeOwned>(name: &str) -> Result<T, String> {
     let text = FILES.get_file(format!("{name}.yml")).and_then(|file| file.contents_utf8()).unwrap_or_default();
-    serde_saphyr::from_str(&crate::dbt::marks::in_data(text)).map_err(|error| format!("dialects/{name}.yml: {error}"))
+    serde_saphyr::from_str(&super::marks::in_data(text)).map_err(|error| format!("dialects/{name}.yml: {error}"))
 }
 
 impl Dialect {

@@ -7,7 +7,7 @@ mod markdown;
 use markdown::{code, codes, label, table, text};
 
 use crate::Project;
-use crate::model::{Dimension, Fact, Lookup, Missing, Rekey, Relation, TableName};
+use crate::model::{Dimension, Fact, Lookup, Missing, Rekey, TableName, Upstream};
 
 pub(crate) fn design_note(project: &Project) -> String {
     let mut blocks =
@@ -34,11 +34,11 @@ fn introduction(name: &TableName, description: &Option<String>) -> impl Iterator
     [Some(format!("## {}\n", code(name))), description.as_ref().map(|prose| text(prose) + "\n")].into_iter().flatten()
 }
 
-fn source(relation: &Relation) -> String {
+fn source(relation: &Upstream) -> String {
     match relation {
-        Relation::Table(table) => code(table),
-        Relation::Query(_) => "the query in its spec".to_owned(),
-        Relation::Ref(model) => format!("the dbt model {}", code(model)),
+        Upstream::Table(table) => code(table),
+        Upstream::Query(_) => "the query in its spec".to_owned(),
+        Upstream::Ref(model) => format!("the dbt model {}", code(model)),
     }
 }
 

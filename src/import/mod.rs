@@ -5,12 +5,12 @@
 
 mod cursor;
 mod dbt_jinja;
+mod dbt_snapshot;
 mod draft;
 mod guess;
 mod metadata;
 mod names;
 mod script;
-mod snapshot;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -51,8 +51,8 @@ impl Input<'_> {
         match extension.as_str() {
             "csv" | "tsv" | "txt" => metadata::read(self),
             _ if self.delimiter.is_some() => metadata::read(self),
-            "yml" | "yaml" => snapshot::read_yaml(self),
-            _ if dbt_jinja::blocks(self.text).next().is_some() => snapshot::read_block(self),
+            "yml" | "yaml" => dbt_snapshot::read_yaml(self),
+            _ if dbt_jinja::blocks(self.text).next().is_some() => dbt_snapshot::read_block(self),
             _ => script::read(self),
         }
     }

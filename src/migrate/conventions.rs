@@ -4,14 +4,14 @@
 
 use std::collections::BTreeSet;
 
+use super::columns;
 use super::review::Review;
-use super::{Side, columns};
+use super::side::Side;
 use crate::Diagnostic;
-use crate::diagnostic::Origin;
 use crate::model::{Dimension, Grain, KeyStrategy, Role, Settings, TableName};
-use crate::plan::numbering::strategy;
-use crate::plan::side_table::SideTable;
+use crate::plan::dimension::side_table::SideTable;
 use crate::plan::table::Table;
+use crate::yaml::Origin;
 
 pub(super) fn of_projects(old: &Side, new: &Side, review: &mut Review) {
     let Settings {
@@ -31,7 +31,7 @@ pub(super) fn of_projects(old: &Side, new: &Side, review: &mut Review) {
     } = &new.sql.settings;
     let changed = [
         ("quote", *always_quote != old.sql.settings.always_quote),
-        ("spark.format", *iceberg != old.sql.settings.iceberg && !new.sql.can().transactions),
+        ("spark.format", *iceberg != old.sql.settings.iceberg && new.sql.can().table_formats),
     ];
     for (setting, _) in changed.into_iter().filter(|(_, is_changed)| *is_changed) {
         let error =
@@ -87,7 +87,7 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
 
     let help = "stored members would merge or split; load a new table";
     refuse(*key_match != before.key_match, &["key_match"], "`key_match` changes", help);
-    let [was, is] = [old, new].map(|table| strategy(&table.spec, &table.sql));
+    let [was, is] = [old, new].map(|table| table.strategy);
     let help = "facts hold the stored keys; state the old `strategy`";
     refuse(was != is, &["surrogate_key"], "the surrogate key's strategy changes", help);
     let retyping = columns::retyping(&old.surrogate_key, &new.surrogate_key);

@@ -12,15 +12,11 @@ use crate::model::Role;
 use crate::plan::column::Col;
 use crate::plan::source;
 use crate::plan::table::Table;
-use crate::script::part;
-
-/// The roles whose value is the same in all of a member's versions, and that `checks.sql` holds to that.
-const OVERWRITTEN: &[Role] = &[Role::Type1, Role::Type3];
 
 pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
     let rows = Rows::new(&new.spec.name, "dim", &old.key, &new.key);
     let mut history = History { old, new, rows };
-    let [was, is] = [old, new].map(|table| table.all(Role::ATTRIBUTES).collect::<Vec<_>>());
+    let [was, is] = [old, new].map(|table| table.all(Role::is_attribute).collect::<Vec<_>>());
     let pairs = columns::paired(&was, &is, review);
     let roles = roles(old);
 
@@ -29,7 +25,7 @@ pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
         match role {
             Role::BusinessKey => targets.push(Target::kept(keys.next(), column)),
             Role::Type2Previous | Role::Type6 | Role::Type3Previous | Role::Type3ChangedAt => {}
-            _ if Role::ATTRIBUTES.contains(role) => {
+            _ if role.is_attribute() => {
                 let before = pairs.get(&column.label).and_then(|old| Some((*roles.get(old.label.as_str())?, *old)));
                 targets.extend(attribute(&mut history, before, (*role, column), review));
             }
@@ -71,14 +67,14 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
     let mut target = Target::kept(before, column);
     let own = if before.is_some() { target.value(sql, "dim") } else { history.rows.source_value(column) };
     let had_versions = history.old.spec.history.is_some();
-    let varied = had_versions && old.is_none_or(|(role, _)| !OVERWRITTEN.contains(&role));
-    let is_flattened = varied && OVERWRITTEN.contains(&role) && history.new.spec.history.is_some();
+    let varied = had_versions && old.is_none_or(|(role, _)| !role.is_member_wide());
+    let is_flattened = varied && role.is_member_wide() && history.new.spec.history.is_some();
 
     match old {
         None => {
             let value = match role {
-                Role::Type2 | Role::Type1Current => own.clone(),
-                Role::Type1_5 if had_versions => format!("COALESCE({own}, {})", history.latest(&own)),
+                _ if role.takes_every_value() && !role.is_member_wide() => own.clone(),
+                _ if role.ignores_null() && had_versions => format!("COALESCE({own}, {})", history.latest(&own)),
                 _ => history.latest(&own),
             };
             target.content = Content::FromOld(value);
@@ -87,7 +83,7 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
             columns::judge_type(before, column, sql.dialect, review);
             if is_flattened {
                 let latest = history.latest(&own);
-                if old_role != Role::Type0 {
+                if !old_role.keeps_first_value() {
                     let what = format!("the values of `{}` in versions before the latest", before.label);
                     let otherwise = "stop tracking it with `scd: 1, overwrite: current`";
                     review.lose(&["columns", &before.label], &what, otherwise);
@@ -105,11 +101,11 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
         of(column).as_ref().map(|new| Target::kept(before.and_then(|before| of(before).as_ref()), new))
     };
     let mut previous = follower(|column| &column.previous);
-    if let Some(previous) = previous.as_mut().filter(|_| varied && (before.is_some() || role == Role::Type2)) {
+    if let Some(previous) = previous.as_mut().filter(|_| varied && (before.is_some() || role.is_versioned())) {
         let stored = previous.old.is_some().then(|| previous.value(sql, "dim"));
-        match (role, stored) {
-            (Role::Type2, Some(_)) => {}
-            (Role::Type2, None) => previous.content = Content::FromOld(history.previous(&own, &column.data_type)),
+        match (role.is_versioned(), stored) {
+            (true, Some(_)) => {}
+            (true, None) => previous.content = Content::FromOld(history.previous(&own, &column.data_type)),
             (_, stored) => {
                 let value = stored.unwrap_or_else(|| history.previous(&own, &column.data_type));
                 previous.content = Content::FromOld(history.latest(&value));
@@ -151,7 +147,7 @@ fn judge_drop(old: &Table, new: &Table, role: Role, column: &Col, review: &mut R
     // The loss of the whole history is reported once.
     let goes_with_history =
         new.spec.history.is_none() && matches!(role, Role::ValidFrom | Role::ValidTo | Role::Version);
-    if Role::ATTRIBUTES.contains(&role) {
+    if role.is_attribute() {
         columns::judge_drop("columns", column, review);
     } else if !can_be_worked_out && !goes_with_history {
         let place = match role {
@@ -168,9 +164,7 @@ fn judge_drop(old: &Table, new: &Table, role: Role, column: &Col, review: &mut R
 fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     let spec = &new.spec;
     let is_dated = spec.source.effective_at.is_some() && old.has(Role::ValidFrom);
-    let dating =
-        [spec.source.effective_at.as_ref().map(|_| "effective_at"), spec.source.order_by.as_ref().map(|_| "row_order")];
-    let dating: Vec<_> = dating.into_iter().flatten().collect();
+    let dating = source::dating(new);
     let is_its_row = old.is_current("dim").map(|is_current| {
         let tick = old.sql.cut("src.effective_at", old.spec.grain);
         if is_dated { format!("({is_current} OR ({}))", old.covers("dim", &tick)) } else { is_current }
@@ -185,10 +179,10 @@ fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     let read = new.key.columns.iter().chain(filled).map(|column| column.name.as_str());
     let read: HashSet<_> = read.chain(dating.clone()).chain(["is_delete"]).collect();
     let mut inputs = source::dimension_inputs(new);
-    inputs.retain(|input| part(input, "name").as_str().is_some_and(|name| read.contains(name)));
+    inputs.retain(|input| read.contains(input.name.as_str()));
     Fill {
-        source: source::values(&new.sql, &spec.source.relation, inputs),
-        stored_rows: if is_dated { old.dated_rows() } else { old.current_rows() },
+        source: source::query(&spec.source.relation, inputs),
+        stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
         row_key: vec![old.surrogate_key.clone()],
         conditions: conditions.into_iter().flatten().collect(),
         dating,

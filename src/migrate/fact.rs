@@ -8,8 +8,9 @@ use super::review::Review;
 use super::rows::{Fill, Rows};
 use crate::model::{Fact, Lookup, Missing};
 use crate::plan::column::Col;
-use crate::plan::fact::FactTable;
+use crate::plan::fact_table::FactTable;
 use crate::plan::lookup::Join;
+use crate::plan::relation::{Relation, fragment};
 use crate::plan::table::Table;
 
 /// It runs after the changes of the dimensions.
@@ -33,7 +34,7 @@ pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> C
     }
     rows.fill = (!rows.filled.is_empty()).then(|| Fill {
         source: new.source(),
-        stored_rows: old.sql.table(&old.spec.name),
+        stored_rows: Relation::from(&old.spec.name).into(),
         row_key: old.key.columns.clone(),
         conditions: vec![old.key.equals("fact", new.key.columns.iter().map(|column| column.on("src")))],
         dating: Vec::new(),
@@ -94,7 +95,7 @@ impl Facts<'_> {
             (was, is) => was == is,
         };
         let has_dates = old.table.spec.dates().is_some() && new.table.spec.dates().is_some();
-        old.table.name == new.table.name
+        old.table.sql.table(&old.table.spec.name) == new.table.sql.table(&new.table.spec.name)
             && old.spec.returns_durable_key == *returns_durable_key
             && old.spec.matches.iter().zip(matches).all(is_same_input)
             && (!has_dates || (is_same_date && old.spec.nearest == *nearest))
@@ -126,18 +127,16 @@ fn look_up(old: Option<&Join>, new: &Join, rows: &mut Rows, review: &mut Review)
 pub(super) fn without_old_versions(fact: &FactTable, dimension: &Table) -> Option<Change> {
     let key = dimension.surrogate_key.on("dim");
     let window = format!("PARTITION BY {} ORDER BY {}", dimension.key.member("dim"), dimension.latest_first());
-    let successors = format!(
-        "(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window}) AS new_key FROM {} AS dim)",
-        dimension.name
-    );
+    let select = format!("(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window}) AS new_key FROM ");
+    let successors = fragment![select, dimension.relation(), " AS dim)"];
     let mut rows = Rows::new(&fact.spec.name, "fact", &fact.key, &fact.key);
     let kept = |column: &Col| Target::kept(Some(column), column);
     let mut columns: Vec<_> = fact.key.columns.iter().chain(&fact.columns).map(kept).collect();
     for Join { table, spec, column, alias, .. } in &fact.joins {
         let mut target = kept(column);
-        if table.name == dimension.name && !spec.returns_durable_key {
-            rows.joins
-                .push(format!("LEFT JOIN {successors} AS {alias}\n    ON {alias}.old_key = {}", column.on("fact")));
+        if table.spec.name == dimension.spec.name && !spec.returns_durable_key {
+            let on = format!(" AS {alias}\n    ON {alias}.old_key = {}", column.on("fact"));
+            rows.joins.push(fragment!["LEFT JOIN ", successors.clone(), on]);
             target.content = Content::FromNew(format!("COALESCE({alias}.new_key, {})", column.on("fact")));
         }
         columns.push(target);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::Origin;
 use crate::model::TableName;
+use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics};
 
 pub(crate) struct Options {

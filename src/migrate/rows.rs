@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
 
+use crate::emit::templates::value;
 use crate::model::{DataType, TableName};
 use crate::plan::column::Col;
 use crate::plan::key::Key;
-use crate::plan::named;
-use crate::render::Text;
+use crate::plan::query::Query;
+use crate::plan::relation::{Fragment, named};
 use crate::sql::{Sql, join};
 
 /// The passes over the stored rows, in order. Each adds window functions over what those before it have added.
@@ -34,9 +35,8 @@ impl Pass {
 /// How stored rows find the source rows that give them their new columns.
 #[derive(Clone)]
 pub(super) struct Fill {
-    /// The values of `stages/source.sql`.
-    pub source: Value,
-    pub stored_rows: String,
+    pub source: Query,
+    pub stored_rows: Fragment,
     pub row_key: Vec<Col>,
     pub conditions: Vec<String>,
     /// The source's columns that put one key's rows in order.
@@ -56,7 +56,7 @@ pub(super) struct Rows {
     /// Which stored rows stay, if not all.
     pub kept: Option<String>,
     /// What `Content::FromNew` reads.
-    pub joins: Vec<String>,
+    pub joins: Vec<Fragment>,
     old_faults: Vec<Value>,
     new_faults: Vec<Value>,
 }
@@ -116,10 +116,11 @@ impl Rows {
         !self.old_faults.is_empty() || !self.new_faults.is_empty()
     }
 
-    pub fn values(&self) -> Value {
+    /// `source` is the text of [`Fill::source`].
+    pub fn values(&self, source: Option<String>) -> Value {
         let passes = self.passes.iter().map(|(pass, columns)| {
-            let columns: Vec<_> = columns.iter().map(|(name, value)| named(name, value)).collect();
-            context! { name => pass.name(), columns }
+            let columns: Vec<_> = columns.iter().map(|(name, sql)| named(name, sql.as_str())).collect();
+            context! { name => pass.name(), columns => value(&columns) }
         });
         let guards = |faults: &[Value], key: &Key| {
             let offender = self.sql().concatenate([String::new(), key.text(" for ", self.alias)]);
@@ -127,23 +128,23 @@ impl Rows {
         };
         context! {
             alias => self.alias,
-            fill => self.fill.as_ref().map(|fill| self.fill_values(fill)),
+            fill => self.fill.as_ref().map(|fill| self.fill_values(fill, source)),
             passes => passes.collect::<Vec<_>>(),
             kept => self.kept.clone(),
-            joins => self.joins.clone(),
+            joins => value(&self.joins),
             old_guards => guards(&self.old_faults, &self.keys[0]),
             new_guards => guards(&self.new_faults, &self.keys[1]),
         }
     }
 
-    fn fill_values(&self, fill: &Fill) -> Value {
+    fn fill_values(&self, fill: &Fill, source: Option<String>) -> Value {
         let row_key: Vec<_> = fill.row_key.iter().map(|column| column.on(self.alias)).collect();
         let dating = || fill.dating.iter().map(|name| format!("src.{name}"));
         let exact = self.filled.iter().map(|column| self.sql().exact(&column.on("src"), &column.data_type));
         let latest_first: Vec<_> = dating().map(|column| column + " DESC").collect();
         context! {
-            source => Text::new("stages/source.sql", context! { into => "", ..fill.source.clone() }),
-            stored_rows => fill.stored_rows.as_str(),
+            source,
+            stored_rows => value(&fill.stored_rows),
             on => fill.conditions.join("\n    AND "),
             columns => self.filled.iter().map(|column| column.on("src")).collect::<Vec<_>>(),
             order => if latest_first.is_empty() { &row_key } else { &latest_first }.join(", "),

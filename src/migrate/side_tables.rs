@@ -8,7 +8,8 @@ use super::review::Review;
 use super::rows::Rows;
 use crate::model::Role;
 use crate::plan::column::Col;
-use crate::plan::side_table::SideTable;
+use crate::plan::dimension::side_table::SideTable;
+use crate::plan::relation::{Fragment, fragment};
 use crate::plan::table::Table;
 
 fn keys<'a>(old: &'a Table, new: &'a Table) -> impl Iterator<Item = Target> {
@@ -45,14 +46,16 @@ pub(super) fn seen(old: &Table, new: &Table, dimension: &Change, review: &mut Re
         let origin = if role.is_some() { followed.get(&column.label) } else { own.get(&column.name) };
         let mut target = Target::kept(origin.copied().filter(|origin| labels.contains(&origin.label)), column);
         let old_role = target.old.as_ref().and_then(|old| old_roles.get(old.label.as_str()));
-        let would_rewrite = role != old_role && matches!(role, Some(Role::Type0 | Role::Type1_5 | Role::Type2));
+        let would_rewrite =
+            role != old_role && role.is_some_and(|role| role.keeps_first_value() || role.is_versioned());
         if let Some(old) = target.old.as_ref().filter(|_| would_rewrite) {
             let what = format!("the earlier values of `{}` that `late: splice` keeps", old.label);
             review.lose(&["columns", &old.label], &what, "keep its `scd`");
         }
         // Type 0 follows the earliest row, so there the next load overwrites the dimension instead.
-        let follows_versions = target.old.is_none() || (would_rewrite && role != Some(&Role::Type0));
-        if follows_versions && role.is_some_and(|role| Role::ATTRIBUTES.contains(role)) {
+        let follows_versions =
+            target.old.is_none() || (would_rewrite && !role.is_some_and(|role| role.keeps_first_value()));
+        if follows_versions && role.is_some_and(|role| role.is_attribute()) {
             let value = format!("CASE WHEN {is_delete} = 0 OR {is_copy} = 1 THEN {} END", column.on("dim"));
             target.content = Content::FromNew(value);
         }
@@ -74,15 +77,13 @@ pub(super) fn seen(old: &Table, new: &Table, dimension: &Change, review: &mut Re
 }
 
 /// Joins the last version that starts by `tick`, or else the first.
-fn version_at(table: &Table, tick: &str) -> String {
+fn version_at(table: &Table, tick: &str) -> Fragment {
     let same_key = table.key.same("dim", "seen");
     let Some(start) = table.one(Role::ValidFrom).map(|column| column.on("dim")) else {
-        return format!("LEFT JOIN {} AS dim ON {same_key}", table.name);
+        return fragment!["LEFT JOIN ", table.relation(), " AS dim ON ", same_key];
     };
     let has_started = format!("({tick} >= {start} OR dim.dimgen_prior IS NULL)");
     let stands = format!("({tick} < dim.dimgen_next OR dim.dimgen_next IS NULL)");
-    format!(
-        "LEFT JOIN {} AS dim\n    ON {same_key}\n    AND {has_started}\n    AND {stands}",
-        table.with_neighbours(true)
-    )
+    let on = format!(" AS dim\n    ON {same_key}\n    AND {has_started}\n    AND {stands}");
+    fragment!["LEFT JOIN ", table.with_neighbours(table.relation(), true), on]
 }

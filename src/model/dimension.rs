@@ -2,8 +2,8 @@
 
 use jiff::civil::{DateTime, datetime};
 
-use super::{Column, DataType, Relation, TableName};
-use crate::diagnostic::Origin;
+use super::{Column, DataType, TableName, Upstream};
+use crate::yaml::Origin;
 
 /// Where placeholders and the unknown member start.
 pub(crate) const BEGINNING: DateTime = datetime(1900, 1, 1, 0, 0, 0, 0);
@@ -34,7 +34,7 @@ pub(crate) struct Dimension {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Source {
-    pub relation: Relation,
+    pub relation: Upstream,
     /// Its type, if stated, is `date`, `timestamp` or `timestamptz`.
     pub effective_at: Option<SourceColumn>,
     pub order_by: Option<SourceColumn>,
@@ -105,13 +105,6 @@ pub(crate) enum Rule {
         previous: String,
         changed_at: Option<String>,
     },
-}
-
-impl Rule {
-    /// Whether a change can add a version.
-    pub fn is_versioned(&self) -> bool {
-        matches!(self, Self::Type1_5 | Self::Type2 { .. })
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,6 +257,10 @@ impl Dimension {
     /// The source column that gives a version's reason.
     pub fn reason_source(&self) -> Option<&str> {
         self.history.as_ref()?.change_reason.as_ref()?.from.as_deref()
+    }
+
+    pub fn key_store(&self) -> Option<&TableName> {
+        self.durable_key.as_ref()?.store.as_ref()
     }
 
     /// The key store that loads add to.

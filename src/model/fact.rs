@@ -1,14 +1,14 @@
 //! A fact table and the lookups that give it dimension keys.
 
-use super::{Column, Relation, TableName};
-use crate::diagnostic::Origin;
+use super::{Column, TableName, Upstream};
+use crate::yaml::Origin;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fact {
     pub origin: Origin,
     pub name: TableName,
     pub description: Option<String>,
-    pub source: Relation,
+    pub source: Upstream,
     /// Never empty.
     pub key: Vec<Column>,
     pub columns: Vec<Column>,

@@ -1,48 +1,6 @@
-//! The columns of a dimension's table, and the part that each plays.
+//! The columns of a dimension's table, each with its role.
 
-use super::{Attribute, Column, DataType, Dimension, Rule};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
-    SurrogateKey,
-    DurableKey,
-    BusinessKey,
-    Type0,
-    Type1,
-    /// `overwrite: current`.
-    Type1Current,
-    Type1_5,
-    Type2,
-    Type2Previous,
-    /// The `current` column of a Type 2 column.
-    Type6,
-    Type3,
-    Type3Previous,
-    Type3ChangedAt,
-    ValidFrom,
-    ValidTo,
-    CurrentFlag,
-    DeletedFlag,
-    InferredFlag,
-    InferredAt,
-    Version,
-    Hash,
-    ChangeReason,
-    LastSeen,
-}
-
-impl Role {
-    /// The columns that the spec lists under `columns`.
-    pub const ATTRIBUTES: &[Self] =
-        &[Self::Type0, Self::Type1, Self::Type1Current, Self::Type1_5, Self::Type2, Self::Type3];
-    /// The columns whose change can add a version.
-    pub const VERSIONED: &[Self] = &[Self::Type1_5, Self::Type2];
-    /// What a Type 3 column remembers of its last change.
-    pub const TYPE3_MEMORY: &[Self] = &[Self::Type3Previous, Self::Type3ChangedAt];
-    /// The columns that loads keep equal in all of a member's versions.
-    pub const MEMBER_WIDE: &[Self] =
-        &[Self::Type1, Self::Type6, Self::Type3, Self::Type3Previous, Self::Type3ChangedAt];
-}
+use super::{Attribute, Column, DataType, Dimension, Role, Rule};
 
 /// A column of a dimension's table.
 #[derive(Clone, Debug)]
@@ -111,7 +69,7 @@ impl Dimension {
 }
 
 impl Rule {
-    fn role(&self) -> Role {
+    pub fn role(&self) -> Role {
         match self {
             Self::Type0 => Role::Type0,
             Self::Type1 { current_only: false } => Role::Type1,

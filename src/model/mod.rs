@@ -3,12 +3,14 @@
 mod dimension;
 mod fact;
 mod fields;
+mod role;
 mod settings;
 mod types;
 
 pub(crate) use dimension::*;
 pub(crate) use fact::*;
 pub(crate) use fields::*;
+pub(crate) use role::*;
 pub(crate) use settings::*;
 pub(crate) use types::*;
 
@@ -23,7 +25,7 @@ pub struct Project {
 }
 
 /// `[catalog.][schema.]table`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TableName {
     pub catalog: Option<String>,
     pub schema: Option<String>,
@@ -44,7 +46,7 @@ impl std::fmt::Display for TableName {
 
 /// Where a load reads its rows.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Relation {
+pub(crate) enum Upstream {
     Table(TableName),
     /// The user's own SQL, trimmed, without a closing semicolon.
     Query(String),

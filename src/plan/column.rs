@@ -1,35 +1,16 @@
 //! A column's names: in its table, and in the stages of a load.
 
-use std::collections::HashSet;
-use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use minijinja::Value;
-use minijinja::value::Object;
-
+use super::names::Namer;
 use crate::model::{Column, DataType};
-use crate::render::is_work_name;
 use crate::sql::Sql;
 
-/// Work columns and variables whose names no template shows after AS.
-const ALSO_TAKEN: &[&str] = &[
-    "delete_tick",
-    "new_durable_key",
-    "new_key",
-    "p_change_date",
-    "phase",
-    "row_order",
-    "v_counts",
-    "v_load_date",
-    "v_problem",
-];
-
-/// Templates print it as its name in a stage.
 #[derive(Clone, Debug)]
 pub(crate) struct Col(Arc<Names>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Names {
     /// As the spec has it.
     pub label: String,
@@ -50,6 +31,27 @@ pub(crate) struct Names {
     pub changed_at: Option<Col>,
 }
 
+impl Names {
+    pub fn new(namer: &mut Namer, label: &str, data_type: &DataType) -> Self {
+        Self {
+            label: label.to_owned(),
+            stored: namer.sql.name(label),
+            name: namer.free(label),
+            null: namer.sql.null(data_type),
+            data_type: data_type.clone(),
+            description: None,
+            ignores_case: false,
+            old: String::new(),
+            first: String::new(),
+            last: String::new(),
+            run: String::new(),
+            previous: None,
+            current: None,
+            changed_at: None,
+        }
+    }
+}
+
 impl Deref for Col {
     type Target = Names;
 
@@ -64,20 +66,17 @@ impl From<Names> for Col {
     }
 }
 
-impl From<&Col> for Value {
-    fn from(column: &Col) -> Self {
-        Self::from_dyn_object(column.0.clone())
-    }
-}
-
 impl Col {
-    pub fn from_value(value: &Value) -> Result<Self, minijinja::Error> {
-        let error = || minijinja::Error::new(minijinja::ErrorKind::InvalidOperation, "expected a column");
-        value.downcast_object().map(Self).ok_or_else(error)
+    pub fn new(namer: &mut Namer, column: &Column) -> Self {
+        Names { description: column.description.clone(), ..Names::new(namer, &column.name, &column.data_type) }.into()
     }
 
     pub fn is_string(&self) -> bool {
         matches!(self.data_type, DataType::String(_))
+    }
+
+    pub fn is_native(&self) -> bool {
+        matches!(self.data_type, DataType::Native(_))
     }
 
     /// The column of the relation `alias`. No alias is the stage being read, and `old` is the state before in it.
@@ -92,8 +91,7 @@ impl Col {
 
     /// As [`Self::on`], in the collation that stages have, so that the two can meet in a UNION.
     pub fn like_staged(&self, alias: &str, sql: &Sql) -> String {
-        let value = self.on(alias);
-        if self.is_string() && !sql.can().source_as_view { sql.staged(&value, &self.data_type) } else { value }
+        sql.like_staged(&self.on(alias), &self.data_type)
     }
 
     pub fn differs(&self, left: &str, right: &str, sql: &Sql) -> String {
@@ -101,77 +99,12 @@ impl Col {
     }
 }
 
+/// Queries call a stage `src`, `chg` or `ver`, and a stored table anything else.
 pub(super) fn is_stage(alias: &str) -> bool {
     matches!(alias, "" | "src" | "chg" | "ver")
 }
 
-impl Object for Names {
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let follower = |column: &Option<Col>| column.as_ref().map_or(Value::from(()), Value::from);
-        Some(match key.as_str()? {
-            "name" => self.name.as_str().into(),
-            "stored" => self.stored.as_str().into(),
-            "null" => self.null.as_str().into(),
-            "ignores_case" => self.ignores_case.into(),
-            "old" => self.old.as_str().into(),
-            "first" => self.first.as_str().into(),
-            "last" => self.last.as_str().into(),
-            "run" => self.run.as_str().into(),
-            "previous" => follower(&self.previous),
-            "current" => follower(&self.current),
-            "changed_at" => follower(&self.changed_at),
-            _ => return None,
-        })
-    }
-
-    fn is_true(self: &Arc<Self>) -> bool {
-        true
-    }
-
-    fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
-    }
-}
-
-/// Hands out names that differ from one another and from the templates' own.
-pub(super) struct Namer<'a> {
-    sql: &'a Sql,
-    taken: HashSet<String>,
-}
-
-impl<'a> Namer<'a> {
-    pub fn new(sql: &'a Sql) -> Self {
-        Self { sql, taken: ALSO_TAKEN.iter().map(|name| (*name).to_owned()).collect() }
-    }
-
-    pub fn free(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while is_work_name(&name) || !self.taken.insert(self.sql.shortened(&name).to_lowercase()) {
-            name.push('_');
-        }
-        self.sql.name(&self.sql.shortened(&name))
-    }
-
-    pub fn names(&mut self, label: &str, data_type: &DataType) -> Names {
-        Names {
-            label: label.to_owned(),
-            stored: self.sql.name(label),
-            name: self.free(label),
-            null: self.sql.null(data_type),
-            data_type: data_type.clone(),
-            description: None,
-            ignores_case: false,
-            old: String::new(),
-            first: String::new(),
-            last: String::new(),
-            run: String::new(),
-            previous: None,
-            current: None,
-            changed_at: None,
-        }
-    }
-
-    pub fn column(&mut self, column: &Column) -> Col {
-        Names { description: column.description.clone(), ..self.names(&column.name, &column.data_type) }.into()
-    }
+/// An item of a select list, with `AS` unless it is the column of that name in `alias`.
+pub(crate) fn aliased(value: String, alias: &str, name: &str) -> String {
+    if value == format!("{alias}.{name}") { value } else { format!("{value} AS {name}") }
 }

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use minijinja::{Value, context};
-
 use super::column::{Col, is_stage};
-use super::listed;
 use crate::model::DataType;
 use crate::sql::{Sql, join};
 
@@ -44,10 +41,8 @@ impl Key {
     }
 
     /// A staged value, fit to meet the stored column whatever that one's collation.
-    fn matched(&self, column: &Col, value: String) -> String {
-        let matched = &self.sql.spell().matched_string_key;
-        // A value that was staged on the spot has the collation, and T-SQL refuses a second one.
-        if column.is_string() && !value.ends_with(&matched.of("")) { matched.of(&value) } else { value }
+    pub fn matched(&self, column: &Col, value: String) -> String {
+        if column.is_string() { self.sql.spell().matched_string_key.of(&value) } else { value }
     }
 
     pub fn same(&self, left: &str, right: &str) -> String {
@@ -60,12 +55,13 @@ impl Key {
 
     /// Whether the stored row `alias` has the key `values`.
     pub fn equals(&self, alias: &str, values: impl IntoIterator<Item = String>) -> String {
+        self.equals_matched(alias, self.columns.iter().zip(values).map(|(column, value)| self.matched(column, value)))
+    }
+
+    /// As [`Self::equals`], for values that are [matched](Self::matched) already.
+    pub fn equals_matched(&self, alias: &str, values: impl IntoIterator<Item = String>) -> String {
         let parts = self.columns.iter().zip(values).map(|(column, value)| {
-            format!(
-                "{} = {}",
-                Self::folded(column, column.on(alias)),
-                Self::folded(column, self.matched(column, value))
-            )
+            format!("{} = {}", Self::folded(column, column.on(alias)), Self::folded(column, value))
         });
         join(parts, " AND ")
     }
@@ -100,29 +96,5 @@ impl Key {
             let before = if index == 0 { lead } else { ", " };
             [sql.text(&format!("{before}{} = ", column.label)), format!("COALESCE({value}, {})", sql.text("NULL"))]
         }))
-    }
-
-    /// What templates may say of a key.
-    pub fn vocabulary(&self) -> Value {
-        let of_alias = |function: fn(&Self, &str) -> String| {
-            let key = self.clone();
-            Value::from_function(move |alias: &str| function(&key, alias))
-        };
-        let (for_same, for_matched, sql) = (self.clone(), self.clone(), self.sql.clone());
-        context! {
-            keys => listed(&self.columns),
-            key_list => of_alias(Self::list),
-            key_is_null => of_alias(Self::is_null),
-            key_text => of_alias(|key, alias| key.text("", alias)),
-            member => of_alias(Self::member),
-            spelling_order => of_alias(Self::spelling_order),
-            same_key => Value::from_function(move |left: &str, right: &str| for_same.same(left, right)),
-            matched => Value::from_function(move |column: &Value, alias: &str| {
-                Col::from_value(column).map(|column| for_matched.matched(&column, column.on(alias)))
-            }),
-            like_staged => Value::from_function(move |column: &Value, alias: &str| {
-                Col::from_value(column).map(|column| column.like_staged(alias, &sql))
-            }),
-        }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::column::Col;
+use super::relation::{Fragment, fragment};
 use super::source;
 use super::table::Table;
 use crate::model::{DataType, Grain, Lookup, Role};
@@ -59,18 +60,39 @@ impl Join {
         self.keys.iter().chain(&self.at).all(Input::is_stored)
     }
 
-    /// The business key that the fact `alias` names.
-    pub fn key_values(&self, alias: &str) -> Vec<String> {
+    /// The business key that the fact `alias` names. `as_it_is` gets each part that needs no conversion.
+    fn key_parts(&self, alias: &str, as_it_is: impl Fn(&Col, String) -> String) -> Vec<String> {
         let value = |(input, key): (&Input, &Col)| match input {
             Input::Stored(column) if column.is_string() || column.data_type != key.data_type => {
                 self.table.sql.staged_key(&column.on(alias), &key.data_type)
             }
-            Input::Stored(column) | Input::Staged(column) => column.on(alias),
+            Input::Stored(column) | Input::Staged(column) => as_it_is(key, column.on(alias)),
         };
         self.keys.iter().zip(&self.table.key.columns).map(value).collect()
     }
 
-    pub fn fill_value(&self, target: &Col, input: &Input) -> String {
+    pub fn key_values(&self, alias: &str) -> Vec<String> {
+        self.key_parts(alias, |_, value| value)
+    }
+
+    /// Whether the version `dim` is of the member that the fact `alias` names.
+    pub fn is_member(&self, dim: &str, alias: &str) -> String {
+        // A converted value has its collation, and T-SQL refuses a second one.
+        self.table.key.equals_matched(dim, self.key_parts(alias, |key, value| self.table.key.matched(key, value)))
+    }
+
+    /// Whether the source row names a member at all.
+    pub fn names_member(&self) -> String {
+        join(self.key_values("src").iter().map(|value| format!("{value} IS NOT NULL")), " AND ")
+    }
+
+    /// What the source row says of a placeholder, for each column of the dimension that it fills.
+    pub fn known_values(&self) -> impl Iterator<Item = (&Col, String)> {
+        let filled = self.fill.iter().map(|(target, input)| (target, self.fill_value(target, input)));
+        self.table.key.columns.iter().zip(self.key_values("src")).chain(filled)
+    }
+
+    fn fill_value(&self, target: &Col, input: &Input) -> String {
         match input {
             Input::Stored(column) if column.data_type != target.data_type => {
                 self.table.sql.staged(&column.on("src"), &target.data_type)
@@ -92,7 +114,7 @@ impl Join {
     }
 
     /// The LEFT JOIN, for the fact `alias`.
-    pub fn clause(&self, alias: &str) -> String {
+    pub fn clause(&self, alias: &str) -> Fragment {
         let (table, dim) = (&self.table, &self.alias);
         let nearest = self.spec.nearest && table.spec.history.is_some();
         let (rows, conditions) = match self.date(alias).filter(|_| table.spec.dates().is_some()) {
@@ -101,15 +123,18 @@ impl Join {
                 let has_started =
                     format!("({date} >= {} OR {dim}.dimgen_prior IS NULL)", table.at(Role::ValidFrom, dim));
                 let stands = format!("({date} < {dim}.dimgen_next OR {dim}.dimgen_next IS NULL)");
-                (table.with_neighbours(true), vec![format!("{date} IS NOT NULL"), has_started, stands])
+                (
+                    table.with_neighbours(table.relation(), true),
+                    vec![format!("{date} IS NOT NULL"), has_started, stands],
+                )
             }
-            Some(date) => (table.dated_rows(), vec![table.covers(dim, &date)]),
+            Some(date) => (table.dated_rows(table.relation()), vec![table.covers(dim, &date)]),
             None if nearest && table.spec.deletes_leave_gaps() => {
-                (table.with_neighbours(false), vec![format!("{dim}.dimgen_next IS NULL")])
+                (table.with_neighbours(table.relation(), false), vec![format!("{dim}.dimgen_next IS NULL")])
             }
             None => (table.current_rows(), table.is_current(dim).into_iter().collect()),
         };
-        let conditions = [table.key.equals(dim, self.key_values(alias))].into_iter().chain(conditions);
-        format!("LEFT JOIN {rows} AS {dim}\n    ON {}", join(conditions, "\n    AND "))
+        let conditions = [self.is_member(dim, alias)].into_iter().chain(conditions);
+        fragment!["LEFT JOIN ", rows, format!(" AS {dim}\n    ON "), join(conditions, "\n    AND ")]
     }
 }

@@ -1,22 +1,27 @@
-//! The source's rows in the dimension's types.
+//! The source's rows in the table's types.
 
-use minijinja::{Value, context};
+use serde::Serialize;
 
-use super::named;
+use super::query::{Query, Selects, Subject, shape};
+use super::relation::{Fragment, Named, Relation, named};
 use super::table::Table;
-use crate::model::{DataType, Relation, Role, SourceColumn, TimeZone};
-use crate::render::layout;
-use crate::sql::Sql;
+use crate::model::{DataType, Role, SourceColumn, TimeZone, Upstream};
+use crate::sql::{Sql, layout};
 
-/// The values of `stages/source.sql`.
-pub(crate) fn values(sql: &Sql, relation: &Relation, inputs: Vec<Value>) -> Value {
-    let relation = match relation {
-        Relation::Table(table) => sql.table(table),
-        Relation::Query(query) => format!("(\n    {}\n)", layout::verbatim(query)),
-        // Only dbt gets past `limits` with one.
-        Relation::Ref(model) => crate::dbt::marks::call("ref", [model]),
+#[derive(Serialize)]
+struct Source {
+    inputs: Vec<Named>,
+    relation: Fragment,
+}
+shape!(Source, "queries/source.sql");
+
+pub(crate) fn query(upstream: &Upstream, inputs: Vec<Named>) -> Query {
+    let relation = match upstream {
+        Upstream::Table(table) => Relation::from(table).into(),
+        Upstream::Query(query) => format!("(\n    {}\n)", layout::verbatim(query)).into(),
+        Upstream::Ref(model) => Relation::Model(model.clone()).into(),
     };
-    context! { inputs, relation }
+    Selects::new(Subject::Nothing, Source { inputs, relation }).alone()
 }
 
 pub(crate) fn read(sql: &Sql, source_column: &str) -> String {
@@ -37,7 +42,7 @@ pub(super) fn order_type(table: &Table) -> Option<DataType> {
     stated.or(table.spec.splices().then_some(DataType::BigInt))
 }
 
-pub(crate) fn dimension_inputs(table: &Table) -> Vec<Value> {
+pub(crate) fn dimension_inputs(table: &Table) -> Vec<Named> {
     let (sql, spec) = (&table.sql, &table.spec);
     let is_delete =
         spec.delete_column().map(|name| sql.spell().is_true.of(&sql.cast(&read(sql, name), &DataType::Boolean)));
@@ -50,14 +55,14 @@ pub(crate) fn dimension_inputs(table: &Table) -> Vec<Value> {
     let keys = table.key.columns.iter().zip(&spec.business_key);
     let mut inputs: Vec<_> =
         keys.map(|(column, key)| named(&column.name, sql.staged_key(&read(sql, &key.from), &key.data_type))).collect();
-    for (column, attribute) in table.all(Role::ATTRIBUTES).zip(&spec.attributes) {
+    for (column, attribute) in table.all(Role::is_attribute).zip(&spec.attributes) {
         inputs.push(named(&column.name, value(&attribute.column.from, &column.data_type)));
     }
     inputs.extend(spec.reason_source().map(|from| named("reason", value(from, &DataType::String(None)))));
     if let Some(SourceColumn { name, data_type }) = &spec.source.effective_at {
         let stated = data_type.as_ref().map_or(read(sql, name), |data_type| sql.staged(&read(sql, name), data_type));
         let at = local_time(sql, &stated, data_type.as_ref(), &spec.time_zone);
-        inputs.extend([named("effective_at", &at), named("tick", sql.cut(&at, spec.grain))]);
+        inputs.extend([named("effective_at", at.as_str()), named("tick", sql.cut(&at, spec.grain))]);
     }
     if let Some(SourceColumn { name, .. }) = &spec.source.order_by {
         // Staging a string would give it a second collation.
@@ -71,8 +76,9 @@ pub(crate) fn dimension_inputs(table: &Table) -> Vec<Value> {
     inputs
 }
 
-/// The staged names of what a row states besides its key and date.
-pub(super) fn row_values(table: &Table) -> Vec<String> {
-    let attributes = table.all(Role::ATTRIBUTES).map(|column| column.name.clone());
-    attributes.chain(table.spec.reason_source().map(|_| "reason".into())).collect()
+/// The staged columns that put a member's rows in order.
+pub(crate) fn dating(table: &Table) -> Vec<&'static str> {
+    let source = &table.spec.source;
+    let dating = [source.effective_at.as_ref().map(|_| "effective_at"), source.order_by.as_ref().map(|_| "row_order")];
+    dating.into_iter().flatten().collect()
 }

@@ -5,41 +5,74 @@ use std::sync::Arc;
 
 use jiff::civil::DateTime;
 
-use super::column::{Col, Namer, Names};
+use super::column::{Col, Names};
+use super::defaults;
 use super::key::Key;
-use crate::model::{BEGINNING, DataType, Dimension, End, Field, Flag, KeyMatch, Role};
+use super::names::Namer;
+use super::relation::{Fragment, Relation, fragment};
+use crate::model::{BEGINNING, DataType, Dimension, End, Field, Flag, KeyMatch, KeyStrategy, Role};
 use crate::sql::{Sql, any, join};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub sql: Arc<Sql>,
+    /// With the engine's defaults.
     pub spec: Dimension,
-    pub name: String,
+    pub strategy: KeyStrategy,
     pub key: Key,
     pub surrogate_key: Col,
     /// In table order.
     pub columns: Vec<(Role, Col)>,
+    /// That of its own load.
+    pub change_date: String,
 }
 
 impl Table {
     pub fn new(spec: &Dimension, sql: &Arc<Sql>) -> Arc<Self> {
-        let columns = name_columns(spec, sql);
-        let of_role =
-            |wanted| columns.iter().filter(move |(role, _)| *role == wanted).map(|(_, column)| column.clone());
-        let key = Key { sql: sql.clone(), columns: of_role(Role::BusinessKey).collect() };
-        let surrogate_key = Namer::new(sql).names(&spec.surrogate_key.name, &spec.surrogate_key.data_type).into();
+        let spec = defaults::applied(spec, sql);
+        let columns = name_columns(&spec, sql);
+        let keys = columns.iter().filter(|(role, _)| *role == Role::BusinessKey).map(|(_, column)| column.clone());
+        let surrogate_key = Names::new(&mut Namer::new(sql), &spec.surrogate_key.name, &spec.surrogate_key.data_type);
         Arc::new(Self {
             sql: sql.clone(),
-            spec: spec.clone(),
-            name: sql.table(&spec.name),
-            key,
-            surrogate_key,
+            strategy: defaults::strategy(&spec, sql),
+            key: Key { sql: sql.clone(), columns: keys.collect() },
+            surrogate_key: surrogate_key.into(),
             columns,
+            change_date: sql.change_date(&spec.time_zone, spec.grain),
+            spec,
         })
     }
 
-    pub fn all<'a>(&'a self, roles: &'a [Role]) -> impl Iterator<Item = &'a Col> {
-        self.columns.iter().filter(|(role, _)| roles.contains(role)).map(|(_, column)| column)
+    /// The same table, with only the columns that tell which versions there are.
+    pub fn only_versions(&self) -> Arc<Self> {
+        use Role::{BusinessKey, CurrentFlag, DeletedFlag, SurrogateKey, ValidFrom, ValidTo};
+        let places = [SurrogateKey, BusinessKey, ValidFrom, ValidTo, CurrentFlag, DeletedFlag];
+        let kept = self.columns.iter().filter(|(role, _)| role.is_versioned() || places.contains(role));
+        let alone = |column: &Col| Names { previous: None, current: None, ..Names::clone(column) }.into();
+        Arc::new(Self { columns: kept.map(|(role, column)| (*role, alone(column))).collect(), ..self.clone() })
+    }
+
+    pub fn relation(&self) -> Relation {
+        (&self.spec.name).into()
+    }
+
+    pub fn all(&self, picked: impl Fn(Role) -> bool) -> impl Iterator<Item = &Col> {
+        self.columns.iter().filter(move |(role, _)| picked(*role)).map(|(_, column)| column)
+    }
+
+    pub fn any(&self, picked: impl Fn(Role) -> bool) -> bool {
+        self.all(picked).next().is_some()
+    }
+
+    /// The source column that gives a version's reason.
+    pub fn reason_source(&self) -> Option<&str> {
+        self.spec.reason_source().filter(|_| self.has(Role::ChangeReason))
+    }
+
+    /// Whether stages carry a reason. A feed rewrites the stored version whole, so its reason must come along.
+    pub fn keeps_reason(&self) -> bool {
+        self.reason_source().is_some() || (self.has(Role::ChangeReason) && self.spec.is_feed() && !self.spec.splices())
     }
 
     pub fn one(&self, wanted: Role) -> Option<&Col> {
@@ -158,6 +191,17 @@ impl Table {
         self.flag_is(Role::CurrentFlag, alias, is_current).or_else(|| self.is_open(alias, is_current))
     }
 
+    /// The same for an index's filter, which has bare names, with the column that it reads.
+    pub fn current_filter(&self) -> Option<(String, &Col)> {
+        if let Some((flag, column)) = self.flag(Role::CurrentFlag).zip(self.one(Role::CurrentFlag)) {
+            return Some((self.sql.flag_is(&column.stored, flag, true), column));
+        }
+        let (column, open_end) = (self.one(Role::ValidTo)?, self.spec.dates()?.open_end);
+        let is_open =
+            open_end.map_or("IS NULL".into(), |end| format!("= {}", self.sql.bare_moment(end, self.spec.grain)));
+        Some((format!("{} {is_open}", column.stored), column))
+    }
+
     /// For a row of [`Self::current_rows`]. Without history every row is current.
     pub fn is_current(&self, alias: &str) -> Option<String> {
         self.spec.history.as_ref()?;
@@ -166,16 +210,12 @@ impl Table {
 
     /// As [`Self::is_current`], but also true of the last version of a member whose delete left a gap.
     /// `versions` holds all of that member's rows.
-    pub fn is_latest(&self, alias: &str, versions: &str) -> Option<String> {
+    pub fn is_latest(&self, alias: &str, versions: Relation) -> Option<Fragment> {
         let Some(order) = self.version_order().filter(|_| self.may_lack_current()) else {
-            return self.is_current(alias);
+            return self.is_current(alias).map(Fragment::from);
         };
-        let same = self.key.same("later", alias);
-        Some(format!(
-            "NOT EXISTS (SELECT 1 FROM {versions} AS later WHERE {same} AND {} > {})",
-            order.on("later"),
-            order.on(alias)
-        ))
+        let is_later = format!("{} AND {} > {}", self.key.same("later", alias), order.on("later"), order.on(alias));
+        Some(fragment!["NOT EXISTS (SELECT 1 FROM ", versions, " AS later WHERE ", is_later, ")"])
     }
 
     /// The two-step load has no current row between its steps, and must find its way on from there.
@@ -240,39 +280,45 @@ impl Table {
     }
 
     /// The columns that place a row of `dim` among its member's versions.
-    pub fn neighbours(&self, with_prior: bool) -> String {
+    pub fn neighbours(&self, with_prior: bool) -> Vec<String> {
         let order = self.version_order().unwrap_or(&self.surrogate_key).on("dim");
         let window = format!("({order}) OVER (PARTITION BY {} ORDER BY {order})", self.key.member("dim"));
         let prior = with_prior.then(|| format!("LAG{window} AS dimgen_prior"));
-        join(prior.into_iter().chain([format!("LEAD{window} AS dimgen_next")]), ",\n")
+        prior.into_iter().chain([format!("LEAD{window} AS dimgen_next")]).collect()
     }
 
-    pub fn with_neighbours(&self, with_prior: bool) -> String {
-        format!("(SELECT dim.*, {} FROM {} AS dim)", self.neighbours(with_prior).replace('\n', " "), self.name)
+    /// `versions` has the table's columns.
+    pub fn with_neighbours(&self, versions: Relation, with_prior: bool) -> Fragment {
+        fragment!["(SELECT dim.*, ", self.neighbours(with_prior).join(", "), " FROM ", versions, " AS dim)"]
     }
 
     /// The table, in a form that tells which rows are current.
-    pub fn current_rows(&self) -> String {
+    pub fn current_rows(&self) -> Fragment {
         let is_told = self.spec.history.is_none() || self.marked_current("dim", true).is_some();
-        if is_told { self.name.clone() } else { self.with_neighbours(false) }
+        if is_told { self.relation().into() } else { self.with_neighbours(self.relation(), false) }
     }
 
-    /// The table, in a form that tells when each version ends.
-    pub fn dated_rows(&self) -> String {
-        if self.has(Role::ValidTo) { self.name.clone() } else { self.with_neighbours(false) }
+    /// `versions`, in a form that tells when each ends.
+    pub fn dated_rows(&self, versions: Relation) -> Fragment {
+        if self.has(Role::ValidTo) { versions.into() } else { self.with_neighbours(versions, false) }
     }
 
-    /// The ways in which `new` is another version than `old`. A NULL in a Type 1.5 column differs from nothing.
-    pub fn version_differences(&self, new: &str, old: &str) -> Vec<(&Col, String)> {
-        let difference = |(role, column): &'_ (Role, Col)| match role {
-            Role::Type2 => Some(column.differs(new, old, &self.sql)),
-            Role::Type1_5 => {
-                let [new, old] = [new, old].map(|alias| self.sql.exact(&column.on(alias), &column.data_type));
-                Some(format!("{new} <> {old}"))
+    /// The ways in which one version is not another, given each column's value in both.
+    pub fn versioned_differences(&self, values_of: impl Fn(&Col) -> [String; 2]) -> Vec<(&Col, String)> {
+        let difference = |role: Role, column: &Col| {
+            let ([new, old], data_type) = (values_of(column), &column.data_type);
+            if role.ignores_null() {
+                format!("{} <> {}", self.sql.exact(&new, data_type), self.sql.exact(&old, data_type))
+            } else {
+                self.sql.differs(&new, &old, data_type)
             }
-            _ => None,
         };
-        self.columns.iter().filter_map(|entry| Some((&entry.1, difference(entry)?))).collect()
+        let versioned = self.columns.iter().filter(|(role, _)| role.is_versioned());
+        versioned.map(|(role, column)| (column, difference(*role, column))).collect()
+    }
+
+    pub fn version_differences(&self, new: &str, old: &str) -> Vec<(&Col, String)> {
+        self.versioned_differences(|column| [column.on(new), column.on(old)])
     }
 
     pub fn version_differs(&self, new: &str, old: &str) -> Vec<String> {
@@ -282,12 +328,12 @@ impl Table {
     /// Whether `new` gives a Type 1.5 column of `dim` its first value.
     pub fn becomes_known(&self, new: &str) -> Vec<String> {
         let known = |column: &Col| format!("({} IS NULL AND {} IS NOT NULL)", column.on("dim"), column.on(new));
-        self.all(&[Role::Type1_5]).map(known).collect()
+        self.all(Role::ignores_null).map(known).collect()
     }
 
     /// `history.hash` of the version whose values are `value_of`.
     pub fn hash(&self, value_of: impl Fn(Role, &Col) -> String) -> String {
-        let versioned = self.columns.iter().filter(|(role, _)| Role::VERSIONED.contains(role));
+        let versioned = self.columns.iter().filter(|(role, _)| role.is_versioned());
         let values: Vec<_> =
             versioned.map(|(role, column)| (value_of(*role, column), column.data_type.clone())).collect();
         self.sql.hash(&values, None)
@@ -298,13 +344,13 @@ impl Table {
 fn name_columns(spec: &Dimension, sql: &Sql) -> Vec<(Role, Col)> {
     let fields = spec.fields();
     let mut namer = Namer::new(sql);
-    let named: Vec<Names> = fields.iter().map(|field| namer.names(field.name, &field.data_type)).collect();
+    let named: Vec<Names> = fields.iter().map(|field| Names::new(&mut namer, field.name, &field.data_type)).collect();
     let mut followers: HashMap<Role, Col> = HashMap::new();
     let mut columns = Vec::new();
     // Backwards, since `previous` and its like come after the column that they follow.
     for (Field { role, column, .. }, mut names) in fields.iter().zip(named).rev() {
         names.old = namer.free(&format!("old_{}", names.label));
-        if Role::ATTRIBUTES.contains(role) {
+        if role.is_attribute() {
             [names.first, names.last, names.run] =
                 ["first", "last", "run"].map(|what| namer.free(&format!("{what}_of_{}", names.label)));
             names.previous = followers.remove(&Role::Type2Previous).or(followers.remove(&Role::Type3Previous));

@@ -62,7 +62,7 @@ fn is_replay(rules: &Rules, versions: &[Version], row: &Row) -> bool {
         (Content::Values { values, .. }, Some(live)) => {
             rules.spec.attributes.iter().zip(&live.cells).zip(values).all(|((attribute, cell), value)| {
                 cell.value == *value
-                    || !attribute.rule.is_versioned()
+                    || !attribute.rule.role().is_versioned()
                     || (attribute.rule == Rule::Type1_5 && value.is_null())
             })
         }

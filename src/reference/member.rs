@@ -60,7 +60,8 @@ impl Version {
     /// The names of the Type 2 and 1.5 columns in which it differs from `other`.
     pub fn differences<'a>(&self, other: &Self, rules: &'a Rules) -> Vec<&'a str> {
         let columns = rules.spec.attributes.iter().zip(self.cells.iter().zip(&other.cells));
-        let different = columns.filter(|(attribute, (a, b))| attribute.rule.is_versioned() && a.value != b.value);
+        let different =
+            columns.filter(|(attribute, (a, b))| attribute.rule.role().is_versioned() && a.value != b.value);
         different.map(|(attribute, _)| attribute.column.name.as_str()).collect()
     }
 
@@ -68,7 +69,7 @@ impl Version {
     pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
         rules.spec.attributes.iter().zip(self.cells.iter().zip(&other.cells)).all(|(attribute, (a, b))| {
             a.value == b.value
-                || !attribute.rule.is_versioned()
+                || !attribute.rule.role().is_versioned()
                 || (attribute.rule == Rule::Type1_5 && (a.value.is_null() || b.value.is_null()))
         })
     }

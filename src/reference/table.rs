@@ -29,7 +29,8 @@ pub(super) fn rows<'a>(rules: &'a Rules, member: &Member) -> Vec<Stored<'a>> {
             let mut row = housekeeping(rules, version, member.durable_key, number);
             row.extend(spec.business_key.iter().map(|key| key.name.as_str()).zip(member.spelling.iter().cloned()));
             if let Some(name) = spec.history.as_ref().and_then(|history| history.hash.as_ref()) {
-                let versioned = spec.attributes.iter().zip(&version.cells).filter(|(it, _)| it.rule.is_versioned());
+                let versioned =
+                    spec.attributes.iter().zip(&version.cells).filter(|(it, _)| it.rule.role().is_versioned());
                 row.insert(name, Value::Text(hash(versioned.map(|(_, cell)| &cell.value))));
             }
             row

@@ -3,7 +3,7 @@
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use crate::model::{DataType, Dimension, Fact, Relation, Settings, TableName};
+use crate::model::{DataType, Dimension, Fact, Settings, TableName, Upstream};
 use crate::spec::normalized;
 use crate::{Diagnostic, Diagnostics, Project};
 
@@ -76,9 +76,9 @@ impl<'a> Case<'a> {
             let name = format!("case{number:02}_{prefix}{}", table.table);
             *table = TableName { catalog: None, schema: Some(schema.to_owned()), table: name };
         };
-        let place_spec = |table: &mut TableName, source: &mut Relation| {
+        let place_spec = |table: &mut TableName, source: &mut Upstream| {
             place(table, "");
-            if let Relation::Table(staging) = source {
+            if let Upstream::Table(staging) = source {
                 place(staging, "stg_");
             }
         };

@@ -9,8 +9,10 @@ use std::sync::Arc;
 use minijinja::context;
 
 use crate::diagnostic::suggestion;
-use crate::model::{DataType, Settings, TableName};
-use crate::script::Script;
+use crate::dialect::data::Packaging;
+use crate::emit::macros::Macros;
+use crate::emit::script::Emitter;
+use crate::model::{DataType, Settings};
 use crate::sql::Sql;
 use crate::{Diagnostic, Diagnostics, Dialect};
 
@@ -23,7 +25,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn script(dialect: Dialect, options: &Options) -> Result<String, Diagnostics> {
-    if dialect == Dialect::Dbt {
+    if dialect.data()?.capabilities.packaging == Packaging::DbtProject {
         let help = "generate a project with `dbt.seeds` and run `dbt build`, which runs its data tests too";
         return Err(Diagnostic::error("unsupported", "`selftest` writes no script for dbt").help(help).into());
     }
@@ -33,7 +35,7 @@ pub(crate) fn script(dialect: Dialect, options: &Options) -> Result<String, Diag
     if let Some(refusal) = sql.refusal(&options.schema) {
         return Err(Diagnostic::error("bad_name", refusal).help("choose another `--schema`").into());
     }
-    let script = Script::new(&sql, "selftest")?;
+    let macros = Macros::new(&Emitter::new(&sql)?, "selftest");
 
     let all = case::files();
     let names = all.iter().map(|(name, _)| name.as_str());
@@ -45,19 +47,14 @@ pub(crate) fn script(dialect: Dialect, options: &Options) -> Result<String, Diag
     let chosen = all.iter().zip(1..).filter(|((name, _), _)| is_chosen(name));
     let cases = Diagnostics::gather(chosen.map(|((name, text), number)| {
         let case = case::Case::read(name, text, &options.schema, number, &settings)?;
-        run::values(&case, &sql, &script)
+        run::values(&case, &sql, &macros)
     }))?;
 
-    Ok(script.finish(context! {
+    Ok(macros.finish(context! {
         schema => sql.name(&options.schema),
-        results => sql.table(&results(&options.schema)),
+        results => sql.table(&run::results(&options.schema)),
         text_type => sql.type_name(&DataType::String(None)),
         format => if options.iceberg { "iceberg" } else { "delta" },
         cases,
     })?)
-}
-
-/// The table in which the cases record how they went.
-fn results(schema: &str) -> TableName {
-    TableName { catalog: None, schema: Some(schema.to_owned()), table: "results".into() }
 }

@@ -9,7 +9,7 @@ use crate::sql::{Sql, join};
 /// Some columns of a table.
 pub(super) struct Columns<'a> {
     sql: &'a Sql,
-    table: &'a TableName,
+    pub table: &'a TableName,
     columns: Vec<(&'a str, DataType)>,
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::Origin;
-use crate::model::{Dimension, Fact, Late, Relation, Settings, TableName};
+use crate::model::{Dimension, Fact, Late, Settings, TableName, Upstream};
+use crate::yaml::Origin;
 use crate::{Diagnostic, Dialect};
 
 /// Something that the generated SQL makes. It is made only if missing, or else replaced, so no engine would object to a twin.
@@ -14,7 +14,7 @@ struct Object<'a> {
     origin: &'a Origin,
     path: &'static [&'static str],
     /// The source of the spec that makes it.
-    source: &'a Relation,
+    source: &'a Upstream,
 }
 
 /// A prefix, a suffix, and what the name so made is for.
@@ -71,7 +71,7 @@ fn collisions(objects: &[Object], settings: &Settings, dialect: Option<Dialect>)
     let (mut errors, mut taken, mut blamed) = (Vec::new(), HashMap::new(), HashSet::new());
     for object in objects {
         let name = renamed(&object.name);
-        if matches!(object.source, Relation::Table(source) if folded(&renamed(source)) == folded(&name)) {
+        if matches!(object.source, Upstream::Table(source) if folded(&renamed(source)) == folded(&name)) {
             let message = format!("{under}`{name}` names both the source and {}", object.what);
             errors
                 .push(object.origin.error(&["source", "table"], "name_collision", message).help("rename one of them"));
@@ -99,7 +99,7 @@ fn fact_objects(spec: &Fact) -> Vec<Object<'_>> {
 }
 
 impl<'a> Object<'a> {
-    fn table(name: &TableName, origin: &'a Origin, path: &'static [&'static str], source: &'a Relation) -> Self {
+    fn table(name: &TableName, origin: &'a Origin, path: &'static [&'static str], source: &'a Upstream) -> Self {
         Self { name: name.clone(), what: format!("the table in {}", origin.file_name()), origin, path, source }
     }
 

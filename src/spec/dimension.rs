@@ -5,8 +5,8 @@ use super::history::{self, GIVE_DATES};
 use super::table::{self, ColumnNames};
 use super::value::Value;
 use super::{attribute, keys};
-use crate::diagnostic::Origin;
 use crate::model::*;
+use crate::yaml::Origin;
 use crate::yaml::{Content, Node};
 
 const GIVE_EFFECTIVE_AT: &str = "remove it, or name the column that dates each row in `source.effective_at`";
@@ -214,7 +214,7 @@ fn late(value: Value, is_dateless: bool, is_dated: bool, when_absent: bool) -> O
 
 /// The history view shows each value that can differ between versions as `x_then` and `x_now`.
 fn check_view_columns(attributes: &[Attribute], names: &ColumnNames, file: Value) {
-    let varies = |rule: &Rule| rule.is_versioned() || *rule == Rule::Type1 { current_only: true };
+    let varies = |rule: &Rule| rule.role().is_versioned() || *rule == Rule::Type1 { current_only: true };
     for Attribute { column, rule } in attributes.iter().filter(|attribute| varies(&attribute.rule)) {
         // The view leaves out a Type 6 column, for which `x_now` is a natural name.
         let is_type_6 =

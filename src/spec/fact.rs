@@ -6,8 +6,9 @@ use super::block::Block;
 use super::keys;
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use crate::diagnostic::{Origin, closest, suggestion};
+use crate::diagnostic::{closest, suggestion};
 use crate::model::*;
+use crate::yaml::Origin;
 
 /// The dimensions that lookups can name.
 pub(super) struct Catalog<'a> {

@@ -7,7 +7,7 @@ use super::value::Value;
 use super::{keys, names};
 use crate::Diagnostic;
 use crate::diagnostic::Span;
-use crate::model::{Column, DataType, Relation, TableName};
+use crate::model::{Column, DataType, TableName, Upstream};
 
 /// The columns of one table or view, to find two with the same name.
 #[derive(Default)]
@@ -71,7 +71,7 @@ pub(super) fn own_name(value: Value) -> Option<TableName> {
     Some(name)
 }
 
-pub(super) fn relation(source: Block) -> Option<Relation> {
+pub(super) fn relation(source: Block) -> Option<Upstream> {
     let given: Vec<_> = keys::FACT_SOURCE.iter().filter_map(|key| Some((*key, source.get(key)?))).collect();
     let own = given.iter().filter(|(_, value)| !value.inherited).collect::<Vec<_>>();
     if let [(first, _), (second, value), ..] = own.as_slice() {
@@ -82,13 +82,13 @@ pub(super) fn relation(source: Block) -> Option<Relation> {
         return None;
     };
     match key {
-        "table" => value.table_name().map(Relation::Table),
+        "table" => value.table_name().map(Upstream::Table),
         "query" => {
             value.text()?;
             let query = value.prose()?.trim_end_matches(|c: char| c == ';' || c.is_whitespace()).to_owned();
-            value.expect("a SELECT", Some(query).filter(|query| !query.is_empty())).map(Relation::Query)
+            value.expect("a SELECT", Some(query).filter(|query| !query.is_empty())).map(Upstream::Query)
         }
-        _ => value.name().map(Relation::Ref),
+        _ => value.name().map(Upstream::Ref),
     }
 }
 

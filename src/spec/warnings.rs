@@ -32,7 +32,7 @@ pub(crate) fn warnings(project: &Project) -> Vec<Diagnostic> {
     for dimension in &project.dimensions {
         found.extend(all_type_2(dimension));
         found.extend(untyped_order(dimension));
-        let versioned = dimension.attributes.iter().filter(|attribute| attribute.rule.is_versioned());
+        let versioned = dimension.attributes.iter().filter(|attribute| attribute.rule.role().is_versioned());
         found.extend(versioned.filter_map(|attribute| tracked_load_time(dimension, &attribute.column)));
     }
     for fact in &project.facts {

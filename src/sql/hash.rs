@@ -1,7 +1,7 @@
 //! The encoding of `docs/hashes.md`. Stored hashes and keys depend on it, so it never changes.
 
 use super::Sql;
-use crate::dbt::marks;
+use crate::dialect::marks;
 use crate::model::DataType;
 
 impl Sql {
@@ -34,7 +34,7 @@ impl Sql {
             DataType::Decimal { scale, .. } => hashing.decimal.fill(&[value, &scale.to_string()]),
             DataType::Double => hashing.double.of(value),
             DataType::String(_) if self.is_jinja() => marks::call("dimgen_encode_string", [value]),
-            // `plan::limits` refuses to hash a native type.
+            // `limits` refuses to hash a native type.
             DataType::String(_) | DataType::Native(_) => {
                 self.concatenate([self.text("\""), hashing.string.of(value), self.text("\"")])
             }

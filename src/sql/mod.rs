@@ -1,6 +1,7 @@
 //! Names and expressions, spelled for one dialect. Users' text becomes SQL here and nowhere else.
 
 mod hash;
+pub(crate) mod layout;
 mod names;
 mod values;
 
@@ -8,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use names::folder;
 
-use crate::dialect::data::{Capabilities, DialectData, Spellings};
+use crate::dialect::data::{Capabilities, DialectData, Packaging, Spellings, Writing};
 use crate::model::Settings;
 use crate::{Diagnostic, Dialect};
 
@@ -35,14 +36,40 @@ impl Sql {
         &self.data.capabilities
     }
 
-    /// Whether closing and inserting are two statements with no transaction around them.
-    pub fn is_two_step(&self) -> bool {
-        self.settings.two_step && !self.can().transactions
+    /// The engine's way, as the settings have it.
+    pub fn writing(&self) -> Writing {
+        match self.can().writing {
+            Writing::Merge if self.settings.two_step => Writing::MergeThenInsert,
+            writing => writing,
+        }
     }
 
-    /// Whether the SQL goes into dbt's Jinja, where tables and lists of parts are calls.
-    pub fn is_jinja(&self) -> bool {
-        self.dialect == Dialect::Dbt
+    /// Whether closing and inserting are two statements with no transaction around them.
+    pub fn is_two_step(&self) -> bool {
+        self.writing() == Writing::MergeThenInsert
+    }
+
+    /// Whether rows to insert and rows that update are read together.
+    pub fn merges_inserts(&self) -> bool {
+        self.writing() == Writing::Merge
+    }
+
+    /// A MERGE can hold no subquery, so its stage has the change date as a column.
+    pub fn stages_carry_date(&self) -> bool {
+        self.writing() != Writing::Statements
+    }
+
+    pub fn has_procedures(&self) -> bool {
+        self.can().packaging == Packaging::Procedures
+    }
+
+    pub fn is_iceberg(&self) -> bool {
+        self.can().table_formats && self.settings.iceberg
+    }
+
+    /// Whether the SQL goes into Jinja, where a list of parts is one call.
+    fn is_jinja(&self) -> bool {
+        self.can().packaging == Packaging::DbtProject
     }
 
     pub fn spell(&self) -> &'static Spellings {

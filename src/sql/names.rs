@@ -3,7 +3,6 @@
 use sha2::{Digest, Sha256};
 
 use super::{Sql, join};
-use crate::dbt::marks;
 use crate::model::TableName;
 
 impl Sql {
@@ -29,10 +28,21 @@ impl Sql {
     }
 
     pub fn table(&self, table: &TableName) -> String {
-        if self.is_jinja() {
-            return marks::table(&self.renamed(table));
-        }
         join(self.renamed(table).parts().map(|part| self.name(part)), ".")
+    }
+
+    /// Equal for all spellings of one table's name.
+    pub fn identity(&self, table: &TableName) -> String {
+        self.renamed(table).to_string().to_lowercase()
+    }
+
+    /// The table's name as a literal, for a message.
+    pub fn label(&self, table: &TableName) -> String {
+        self.text(&self.renamed(table).to_string())
+    }
+
+    pub fn procedure(&self, table: &TableName) -> String {
+        self.definition(table, "load_", "")
     }
 
     /// An object in the table's schema that is named after it.

@@ -2,11 +2,10 @@
 
 use jiff::civil::DateTime;
 
-use super::{Sql, join};
-use crate::dbt::marks;
+use super::{Sql, join, layout};
 use crate::dialect::data::windows_zone;
+use crate::dialect::marks;
 use crate::model::{DataType, Flag, FlagValues, Grain, TimeZone};
-use crate::render::layout;
 
 impl Sql {
     pub fn type_name(&self, data_type: &DataType) -> String {
@@ -59,10 +58,26 @@ impl Sql {
     }
 
     pub fn moment(&self, at: DateTime, grain: Grain) -> String {
-        match grain {
-            Grain::Date => self.spell().date.of(&at.date().to_string()),
-            Grain::Timestamp => self.spell().timestamp.of(&at.strftime("%Y-%m-%d %H:%M:%S%.f").to_string()),
+        if grain == Grain::Date { &self.spell().date } else { &self.spell().timestamp }.of(&moment_text(at, grain))
+    }
+
+    /// SQL Server takes only such a constant in an index's filter.
+    pub fn bare_moment(&self, at: DateTime, grain: Grain) -> String {
+        format!("'{}'", moment_text(at, grain))
+    }
+
+    /// A load's change date, as a stage reads it.
+    pub fn change_date(&self, zone: &TimeZone, grain: Grain) -> String {
+        match (self.settings.change_date.filter(|_| self.can().inlines_fixed_date), grain) {
+            (Some(fixed), _) => self.cast(&self.moment(fixed, Grain::Timestamp), &grain.data_type()),
+            (None, Grain::Date) => self.spell().change_date.of(&zone.name),
+            (None, Grain::Timestamp) => self.spell().change_time.of(&zone.name),
         }
+    }
+
+    /// The same, as a write reads it.
+    pub fn written_date(&self, change_date: &str) -> String {
+        if self.stages_carry_date() { "chg.load_date" } else { change_date }.into()
     }
 
     pub fn null(&self, data_type: &DataType) -> String {
@@ -87,6 +102,14 @@ impl Sql {
         match data_type {
             DataType::String(length) => self.spell().staged_string_key.fill(&[value, &self.string_type(*length, 1)]),
             _ => self.staged(value, data_type),
+        }
+    }
+
+    /// A stored value, fit to meet a staged one in a UNION.
+    pub fn like_staged(&self, value: &str, data_type: &DataType) -> String {
+        match data_type {
+            DataType::String(length) => self.spell().stored_string.fill(&[value, &self.string_type(*length, 1)]),
+            _ => value.to_owned(),
         }
     }
 
@@ -188,6 +211,10 @@ impl Sql {
     pub fn flag_when(&self, condition: &str, flag: &Flag) -> String {
         format!("CASE WHEN {condition} THEN {} ELSE {} END", self.flag_value(flag, true), self.flag_value(flag, false))
     }
+}
+
+fn moment_text(at: DateTime, grain: Grain) -> String {
+    if grain == Grain::Date { at.date().to_string() } else { at.strftime("%Y-%m-%d %H:%M:%S%.f").to_string() }
 }
 
 fn sign(number: i64) -> &'static str {

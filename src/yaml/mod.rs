@@ -1,9 +1,11 @@
 //! YAML as a tree that knows where each value was written.
 
+mod origin;
 mod parse;
 
 use std::sync::Arc;
 
+pub(crate) use origin::Origin;
 pub(crate) use parse::parse;
 
 use crate::diagnostic::Span;

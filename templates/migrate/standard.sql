@@ -1,4 +1,4 @@
-{# What several engines spell alike. `change` is what src/migrate/layout.rs says of one table. #}
+{# What several engines spell alike. `change` is what src/migrate/alteration.rs says of one table. #}
 {% import 'wrappers/standard.sql' as load %}
 
 {% macro header(script) %}

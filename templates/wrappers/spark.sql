@@ -112,8 +112,6 @@ SET load_date = (SELECT load_date FROM {{ load.clock_stage }});
 {% elif is_dated_at_run_time %}
 SET load_date = {{ load_date }};
 {% endif %}
-{# A script with a fixed date also runs in a client that substitutes nothing. #}
-{% filter replace('${load_date}', load_date if load.fixed_date else '${load_date}') %}
 {% for step in load.steps %}
 
 {% if step.kind == 'report' %}
@@ -141,7 +139,6 @@ CREATE OR REPLACE TEMPORARY VIEW {{ step.name }} AS
 {{ standard.insert(step) }}
 {% endif %}
 {% endfor %}
-{% endfilter %}
 {% if is_dated_at_run_time and load.two_step %}
 
 UNCACHE TABLE {{ load.clock_stage }};

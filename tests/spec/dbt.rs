@@ -55,9 +55,17 @@ fn every_file_names_dimgen_and_keeps_no_mark() {
 #[test]
 fn broken_sql_or_jinja_is_refused_with_its_file_and_line() {
     for (template, text, place) in [
-        ("dbt/snapshot_judged.sql", "SELECT 1 +", "dbt/macros/dimgen/tables/dim_customer.sql:"),
+        (
+            "dbt/queries/judged.sql",
+            "{% macro result() %}SELECT 1 +{% endmacro %}",
+            "dbt/macros/dimgen/tables/dim_customer.sql:",
+        ),
         ("dbt/test.sql", "SELECT a,", "dbt/tests/dimgen/dimgen_checks_dim_customer.sql:1"),
-        ("dbt/snapshot_states.sql", "SELECT [[ no_such_macro() ]]", "int_dimgen__dim_customer.sql:10"),
+        (
+            "dbt/queries/next_states.sql",
+            "{% macro result() %}SELECT [[ no_such_macro() ]]{% endmacro %}",
+            "int_dimgen__dim_customer.sql:10",
+        ),
     ] {
         let error = generate(PLAIN, &[("dimgen.yml", "templates: own"), (&format!("own/{template}"), text)]);
         let error = error.unwrap_err().to_string();

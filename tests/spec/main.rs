@@ -18,4 +18,5 @@ mod safe_text;
 mod schema;
 mod selftest;
 mod sql;
+mod structure;
 mod support;

@@ -198,8 +198,8 @@ fn an_override_is_used_and_its_sql_is_checked() {
         let generate = format!("generate --dialect {dialect} --stdout=dw.dim_customer/load.sql");
         let write = |list: &str| {
             folder.write(
-                "own/stages/source.sql",
-                format!("SELECT\r\n{list}\r\n{{{{ into }}}}FROM {{{{ relation }}}} AS src"),
+                "own/queries/source.sql",
+                format!("{{% macro result() %}}SELECT\r\n{list}\r\n{{{{ into }}}}FROM {{{{ relation }}}} AS src{{% endmacro %}}"),
             );
         };
         write("src.id,\nsrc.city -- Mine.");

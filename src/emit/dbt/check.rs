@@ -1,0 +1,129 @@
+//! Renders each finished file as dbt would, for the syntax check.
+
+use minijinja::value::Kwargs;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+use rayon::prelude::*;
+
+use super::project::{COMMON_MACROS, Output, Runs};
+use crate::Diagnostic;
+
+/// In the place of dbt's own macros, and of those that ask the database or the clock.
+const STAND_INS: &str = r#"
+{% macro ref(name) %}some_model{% endmacro %}
+{% macro source(source, name) %}some_source{% endmacro %}
+{% macro dimgen_change_date(zone) %}CAST('2000-01-01' AS date){% endmacro %}
+{% macro dimgen_change_time(zone) %}CAST('2000-01-01' AS {{ dimgen_type_timestamp() }}){% endmacro %}
+{% macro dimgen_run_time() %}CAST('2000-01-01' AS {{ dimgen_type_timestamp() }}){% endmacro %}
+{% macro dimgen_existing(kind, name, columns) %}{{ ref(name) }}{% endmacro %}
+{% macro dimgen_stop_on(first_problem, zone, skips_late_rows=false) %}{{ first_problem }}{% endmacro %}
+{% macro dimgen_keep_history(snapshot, model) %}{% endmacro %}
+{% macro dimgen_upsert_strategy() %}merge{% endmacro %}
+"#;
+
+/// Gives `check` each file's path and SQL, as rendered with the macros of one adapter.
+pub(super) fn each_query(
+    output: &Output,
+    adapter: &str,
+    check: impl Fn(&str, &str) -> Result<(), Diagnostic> + Sync,
+) -> Result<(), Diagnostic> {
+    let macros = format!("{adapter}{COMMON_MACROS}{STAND_INS}");
+    let names = macros.split("{% macro ").skip(1).filter_map(|rest| rest.split('(').next());
+    let names: std::collections::BTreeSet<_> = names.collect();
+    let import = format!("{{% from 'macros' import {} %}}", names.into_iter().collect::<Vec<_>>().join(", "));
+    let mut environment = environment();
+    environment.add_template("macros", &macros).map_err(|error| failure("macros/dimgen/common.sql", &error))?;
+    for name in &output.existing {
+        environment.add_function(name.clone(), || "existing");
+    }
+
+    let check_file = |(path, runs): &(String, Runs)| {
+        let text = output.files.get(path).map_or("", String::as_str);
+        let render =
+            |text: &str| environment.render_str(&format!("{import}{text}"), ()).map_err(|error| failure(path, &error));
+        match runs {
+            Runs::Query => check(path, &render(text)?),
+            Runs::Snapshot(name) => {
+                let block = text.replacen(&format!("{{% snapshot {name} %}}"), "", 1).replace("{% endsnapshot %}", "");
+                check(path, &render(&block)?)
+            }
+            Runs::Macros(names) => {
+                let calls: String = names.iter().map(|name| format!("{{{{ {name}() }}}};")).collect();
+                check(path, &render(&format!("{text}{calls}"))?)
+            }
+        }
+    };
+    output.to_check.par_iter().find_map_first(|file| check_file(file).err()).map_or(Ok(()), Err)
+}
+
+fn environment<'a>() -> Environment<'a> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
+    environment.add_function("config", |_: Kwargs| "");
+    environment.add_function("var", |_: &str, default: Value| default);
+    environment.add_global("adapter", context! { quote => Value::from_function(|name: &str| format!("\"{name}\"")) });
+    environment.add_global("dbt", context! { type_boolean => Value::from_function(|| "boolean") });
+    environment
+}
+
+fn failure(path: &str, error: &minijinja::Error) -> Diagnostic {
+    let line = error.line().map(|line| format!(":{line}")).unwrap_or_default();
+    let detail = error.detail().unwrap_or_default();
+    Diagnostic::error("syntax", format!("dbt/{path}{line}: its Jinja does not render: {} {detail}", error.kind()))
+        .help("look at any template of your own")
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlparser::dialect::{BigQueryDialect, SnowflakeDialect};
+    use sqlparser::parser::Parser;
+
+    use super::*;
+    use crate::emit::dbt::adapters::ADAPTERS;
+    use crate::{Dialect, Project, syntax};
+
+    const TYPES: &str = r#"
+dimension: dw.types
+source: {table: stg.types, effective_at: {name: changed_at, type: timestamptz}}
+business_key: {code: string(9), token: uuid}
+surrogate_key: {name: type_key, strategy: max_plus_one}
+durable_key: {name: type_id, store: dw.type_ids}
+columns:
+  a: {type: boolean, scd: 2}
+  b: {type: "decimal(9,2)", scd: 1.5}
+  c: {type: timestamptz, scd: 2}
+  d: {type: binary, scd: 2}
+  e: {type: uuid, scd: 2}
+  f: {type: double, scd: 1}
+history:
+  {grain: timestamp, end: inclusive, hash: row_hash, time_zone: Europe/Paris, current_flag: {values: ["l'é", n]}}
+deletes: {column: is_gone}
+late: splice
+"#;
+
+    /// No engine but Postgres and DuckDB runs these projects in the tests.
+    #[test]
+    fn every_adapters_sql_parses() {
+        let example = Project::load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/examples/retail")]);
+        for project in [example, Project::from_sources(&[("types.yml", TYPES)])] {
+            let project = project.unwrap();
+            let sql = std::sync::Arc::new(crate::sql::Sql::new(Dialect::Dbt, &project.settings).unwrap());
+            let plan = crate::lower::dbt::project(&project, &sql).unwrap();
+            let (output, macros) = crate::emit::dbt::write(&project, &plan, &sql).unwrap();
+            for (index, (adapter, file)) in ADAPTERS.into_iter().enumerate() {
+                let check = |path: &str, sql: &str| {
+                    let parsed = match (Dialect::from_name(file), adapter) {
+                        (Some(dialect), _) => {
+                            return syntax::check(dialect, path, &format!("{sql};").replace(";;", ";"));
+                        }
+                        (None, "snowflake") => Parser::parse_sql(&SnowflakeDialect, sql),
+                        (None, _) => Parser::parse_sql(&BigQueryDialect, sql),
+                    };
+                    parsed.map(drop).map_err(|error| Diagnostic::error("syntax", format!("{path}: {error}")))
+                };
+                let checked = each_query(&output, &macros.direct(index), check).map_err(crate::Diagnostics::from);
+                checked.unwrap_or_else(|error| panic!("{adapter}: {error}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Incremental models: dimensions that are no snapshots, side tables, key stores and facts.
+
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::guards::{existing_table, guard_macro, source_guard};
+use super::spec_files::{Done, Model, SpecFiles, existing};
+use crate::Diagnostic;
+use crate::dialect::marks;
+use crate::emit::dbt::catalog::reference;
+use crate::emit::dbt::project::{Context, Output, Runs};
+use crate::emit::dbt::query::FlatQuery;
+use crate::emit::query::Spelled;
+use crate::emit::templates::value;
+use crate::lower::dbt::key_store::KeyStore;
+use crate::lower::dbt::load::Load;
+use crate::lower::dbt::rows;
+use crate::lower::dbt::target::Target;
+use crate::plan::write::Change;
+
+/// Rows that lie over those before them.
+#[derive(Serialize)]
+struct Layer {
+    name: String,
+    is_table: bool,
+    updates: bool,
+}
+
+impl SpecFiles<'_> {
+    /// `facts` add placeholders.
+    pub(super) fn incremental(&mut self, facts: &[&Load]) -> Done {
+        let (context, load) = (self.context, self.load);
+        let mut guards = facts.iter().map(|fact| source_guard(context, fact)).collect::<Result<Vec<_>, _>>()?;
+        guards.push(guard_macro(self.node));
+        if let Some(side) = &load.side_table {
+            let node = context.node(&side.name)?;
+            let mut query = self.query_of(&side.name);
+            query.read_as(&load.target.name, marks::call(&self.node.existing(), [""; 0]));
+            let query = self.written_rows(query, side, &[load], "")?;
+            self.add_model(Model::incremental("intermediate", node, side, guards.clone()), &query)?;
+        }
+        let loads: Vec<_> = [load].into_iter().chain(facts.iter().copied()).collect();
+        let unknown = self.unknown_member(Some(existing()))?;
+        let query = self.written_rows(self.query_of(&load.target.name), &load.target, &loads, &unknown)?;
+        self.add_model(
+            Model { lines: load.rules.clone(), ..Model::incremental("marts", self.node, &load.target, guards) },
+            &query,
+        )
+    }
+
+    /// The rows that `loads` write to `target`, followed by the text `more`. Each write sees those before it.
+    fn written_rows(
+        &self,
+        mut query: FlatQuery,
+        target: &Target,
+        loads: &[&Load],
+        more: &str,
+    ) -> Result<String, Diagnostic> {
+        let sql = self.context.sql;
+        let writes = loads.iter().flat_map(|load| load.writes.iter().map(move |write| (*load, write)));
+        let writes: Vec<_> = writes.filter(|(_, it)| sql.identity(&it.table) == sql.identity(&target.name)).collect();
+        let mut layers = vec![Layer { name: existing(), is_table: true, updates: false }];
+        for (index, (load, write)) in writes.iter().enumerate() {
+            if index > 0 {
+                let so_far = Spelled::of(self.overlay(target, &layers)?);
+                let name = query.add("so_far", &["The table as it now stands.".into()], so_far);
+                query.read_as(&target.name, name);
+            }
+            let comments: Vec<_> = write.changes.iter().map(|change| sql.comment(change.comment())).collect();
+            let mut rows = query.read(load, &rows::query(target, write))?;
+            if writes.len() == 1 {
+                rows.select += more;
+                return Ok(query.finish(&comments, rows));
+            }
+            let updates = write.changes.iter().any(|change| matches!(change, Change::Update(_)));
+            let name = query.add(if updates { "written" } else { "added" }, &comments, rows);
+            layers.push(Layer { name, is_table: false, updates });
+        }
+        let rows = self.overlay(target, layers.get(1..).unwrap_or_default())?;
+        Ok(query.finish(&[], Spelled::of(rows + more)))
+    }
+
+    fn overlay(&self, target: &Target, layers: &[Layer]) -> Result<String, Diagnostic> {
+        let columns: Vec<_> = target.columns.iter().map(|column| column.name.clone()).collect();
+        let values = context! { layers => value(&layers), key => columns.first().cloned(), columns };
+        self.context.templates.part("dbt/overlay.sql", values)
+    }
+}
+
+pub(super) fn key_store(context: &Context, output: &mut Output, store: &KeyStore) -> Done {
+    let (mut relations, mut guards, mut owner) = (Vec::new(), Vec::new(), None);
+    for load in store.readers.iter().filter_map(|reader| context.plan.loads.get(reader.load)) {
+        relations.push(match &load.snapshot {
+            Some(snapshot) => reference(&context.node(&snapshot.name)?.name),
+            None => {
+                guards.push(source_guard(context, load)?);
+                reference(&context.node(&load.target.name)?.staging(context.sql).name)
+            }
+        });
+        owner.get_or_insert(load);
+    }
+    guards.dedup();
+    let Some(load) = owner else { return Ok(()) };
+    let (mut files, node) = (SpecFiles::new(context, output, load)?, context.node(&store.target.name)?);
+    let query = files.query_of(&store.target.name).alone(&store.query(relations))?;
+    files.add_model(Model::incremental("intermediate", node, &store.target, guards), &query)?;
+
+    let header = files.header(&[format!("What {} held before this run.", node.table)])?;
+    let values = context! {
+        header,
+        tables => vec![existing_table(node, "model", &store.target.types())],
+        guards => Vec::<Value>::new(),
+    };
+    let path = format!("macros/dimgen/tables/{}.sql", node.name);
+    output.add_sql(path, &context.render("dbt/table_macros.sql", values)?, Runs::Macros(Vec::new()));
+    Ok(())
+}

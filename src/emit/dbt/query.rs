@@ -1,0 +1,133 @@
+//! Joins the stages of loads into one query. Its common table expressions do not nest, which SQL Server forbids.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+
+use super::catalog::{free, reference};
+use super::project::Context;
+use crate::Diagnostic;
+use crate::emit::query::{Spelled, SpelledCte, comment_lines, with_clause};
+use crate::lower::dbt::load::Load;
+use crate::model::TableName;
+use crate::plan::query::Query;
+use crate::plan::relation::{Naming, Relation, Stage};
+use crate::sql::layout;
+
+pub(super) struct FlatQuery<'a> {
+    context: &'a Context<'a>,
+    /// The load that the file is about. Another's stages have its name before theirs.
+    owner: &'a Load,
+    /// The tables that are not read through `ref()`, and all that have been read, by [`Sql::identity`](crate::sql::Sql::identity).
+    tables: HashMap<String, String>,
+    read_tables: HashSet<String>,
+    /// Whether sources are read where they are named, so that a query with no other stage has no WITH.
+    pub is_bare: bool,
+    /// The name of each stage that is in already, by its load's table.
+    stages: HashMap<(TableName, Stage), String>,
+    taken: HashSet<String>,
+    ctes: Vec<SpelledCte>,
+}
+
+/// Notes what a query reads.
+#[derive(Default)]
+struct Mentions(Mutex<Vec<Relation>>);
+
+impl Naming for Mentions {
+    fn name(&self, relation: &Relation) -> String {
+        self.0.lock().iter_mut().for_each(|mentions| mentions.push(relation.clone()));
+        String::new()
+    }
+}
+
+impl Naming for HashMap<Relation, String> {
+    fn name(&self, relation: &Relation) -> String {
+        self.get(relation).cloned().unwrap_or_default()
+    }
+}
+
+impl<'a> FlatQuery<'a> {
+    pub fn new(context: &'a Context<'a>, owner: &'a Load) -> Self {
+        let (tables, read_tables, stages, taken, ctes) = Default::default();
+        Self { context, owner, tables, read_tables, is_bare: false, stages, taken, ctes }
+    }
+
+    /// From now on, `table` is read as `name`.
+    pub fn read_as(&mut self, table: &TableName, name: String) {
+        self.tables.insert(self.context.sql.identity(table), name);
+    }
+
+    pub fn has_read(&self, table: &TableName) -> bool {
+        self.read_tables.contains(&self.context.sql.identity(table))
+    }
+
+    /// Spells a query of `load`, once all the stages that it reads are in.
+    pub fn read(&mut self, load: &Load, query: &Query) -> Result<Spelled, Diagnostic> {
+        let (templates, mentions) = (&self.context.templates, Arc::new(Mentions::default()));
+        Spelled::new(templates, query, &(mentions.clone() as Arc<dyn Naming>), "")?;
+        let mut names = HashMap::new();
+        for relation in mentions.0.lock().map(|mut mentions| std::mem::take(&mut *mentions)).unwrap_or_default() {
+            let name = match &relation {
+                Relation::Stage(stage) => self.stage(load, *stage)?,
+                Relation::Table(table) => self.table(table)?,
+                Relation::Model(model) => reference(model),
+                Relation::Cte(_) => continue,
+            };
+            names.insert(relation, name);
+        }
+        for cte in &query.ctes {
+            names.insert(Relation::Cte(cte.name), free(&mut self.taken, cte.name.word().into()));
+        }
+        Spelled::new(templates, query, &(Arc::new(names) as Arc<dyn Naming>), "")
+    }
+
+    /// A query that reads no stage, as a finished text.
+    pub fn alone(mut self, query: &Query) -> Result<String, Diagnostic> {
+        Ok(layout::finish(self.read(self.owner, query)?.text()))
+    }
+
+    fn table(&mut self, table: &TableName) -> Result<String, Diagnostic> {
+        let identity = self.context.sql.identity(table);
+        let name = self.tables.get(&identity).cloned().map_or_else(|| self.context.catalog.reference(&identity), Ok);
+        self.read_tables.insert(identity);
+        name
+    }
+
+    fn stage(&mut self, load: &Load, stage: Stage) -> Result<String, Diagnostic> {
+        let (sql, key) = (self.context.sql, (load.target.name.clone(), stage));
+        if let Some(known) = self.stages.get(&key) {
+            return Ok(known.clone());
+        }
+        let node = self.context.node(&load.target.name)?;
+        let is_own = std::ptr::eq(load, self.owner);
+        let wanted = if is_own { stage.word() } else { sql.shortened(&format!("of_{}_{}", node.name, stage.word())) };
+        let name = if stage == Stage::Source {
+            let staging = reference(&node.staging(sql).name);
+            if self.is_bare { staging } else { self.add(&wanted, &[], Spelled::of(format!("SELECT * FROM {staging}"))) }
+        } else {
+            let derived = load.stages.iter().find(|derived| derived.stage == stage);
+            let derived =
+                derived.ok_or_else(|| Diagnostic::error("template", format!("there is no stage {wanted}")))?;
+            let query = self.read(load, &derived.query)?;
+            self.add(&wanted, &[sql.comment(&derived.comment)], query)
+        };
+        self.stages.insert(key, name.clone());
+        Ok(name)
+    }
+
+    /// Adds a query that has been read, and returns the name that it got.
+    pub fn add(&mut self, wanted: &str, comments: &[String], query: Spelled) -> String {
+        let (first, name) = (self.ctes.len(), free(&mut self.taken, wanted.to_owned()));
+        self.ctes.extend(query.ctes);
+        self.ctes.push(SpelledCte { comments: Vec::new(), name: name.clone(), select: query.select });
+        if let Some(first) = self.ctes.get_mut(first) {
+            first.comments.splice(0..0, comments.iter().cloned());
+        }
+        name
+    }
+
+    /// The whole, ending in a query that has been read.
+    pub fn finish(mut self, comments: &[String], query: Spelled) -> String {
+        self.ctes.extend(query.ctes);
+        layout::finish(with_clause(&self.ctes, "\n\n") + &comment_lines(comments) + &query.select)
+    }
+}

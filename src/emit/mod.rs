@@ -1,0 +1,9 @@
+//! Turns lowered plans into text, with the templates under `templates/`.
+
+pub(crate) mod dbt;
+pub(crate) mod macros;
+mod moved;
+pub(crate) mod query;
+pub(crate) mod script;
+pub(crate) mod templates;
+mod vocabulary;

@@ -1,0 +1,211 @@
+//! The files of an engine that runs procedures or scripts.
+
+use std::sync::Arc;
+
+use minijinja::{Error, ErrorKind, Value, context};
+
+use super::query::Spelled;
+use super::templates::{Templates, named_by, value};
+use super::vocabulary;
+use crate::Diagnostic;
+use crate::lower::statements::{self, Statement};
+use crate::model::{Grain, TableName};
+use crate::plan::outline::Outline;
+use crate::plan::query::Query;
+use crate::plan::relation::{Naming, Relation, Stage};
+use crate::plan::routine::Routine;
+use crate::sql::{Sql, layout};
+
+/// A file of one table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum File {
+    Create,
+    Load,
+    Views,
+    Lookup,
+    Checks,
+}
+
+impl File {
+    pub const ALL: [Self; 5] = [Self::Create, Self::Load, Self::Views, Self::Lookup, Self::Checks];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Create => "create.sql",
+            Self::Load => "load.sql",
+            Self::Views => "views.sql",
+            Self::Lookup => "lookup.sql",
+            Self::Checks => "checks.sql",
+        }
+    }
+
+    /// Whether it defines objects, and so belongs in `deploy.sql`.
+    pub fn is_definition(self, sql: &Sql) -> bool {
+        matches!(self, Self::Create | Self::Views) || (self == Self::Load && sql.has_procedures())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Emitter {
+    pub sql: Arc<Sql>,
+    pub templates: Arc<Templates>,
+}
+
+/// What a wrapper's `load` macro reads.
+pub(crate) struct WrappedLoad {
+    pub steps: Vec<Value>,
+    /// The stages to drop.
+    pub tables: Vec<String>,
+    pub report: Value,
+    frame: Value,
+}
+
+impl From<WrappedLoad> for Value {
+    fn from(WrappedLoad { steps, tables, report, frame }: WrappedLoad) -> Self {
+        context! { steps, tables, report, ..frame }
+    }
+}
+
+/// The names in the files of the table `owner`.
+struct Names {
+    sql: Arc<Sql>,
+    owner: TableName,
+}
+
+impl Naming for Names {
+    fn name(&self, relation: &Relation) -> String {
+        match relation {
+            Relation::Table(table) => self.sql.table(table),
+            Relation::Stage(stage) => self.sql.stage(&self.owner, &stage.word()),
+            Relation::Cte(name) => name.word().into(),
+            // `limits` refuses one.
+            Relation::Model(name) => self.sql.name(name),
+        }
+    }
+}
+
+impl Emitter {
+    pub fn new(sql: &Arc<Sql>) -> Result<Self, Diagnostic> {
+        Ok(Self { sql: sql.clone(), templates: Arc::new(Templates::new(&sql.settings.templates)?) })
+    }
+
+    pub fn naming(&self, owner: &TableName) -> Arc<dyn Naming> {
+        Arc::new(Names { sql: self.sql.clone(), owner: owner.clone() })
+    }
+
+    /// `None` if the table has no such file.
+    pub fn file(&self, outline: &Outline, file: File) -> Result<Option<String>, Diagnostic> {
+        let titled = |title: &str| vec![format!("{title} {}.", self.sql.renamed(&outline.table))];
+        let lines = match file {
+            File::Create => titled("Makes whatever is missing of"),
+            File::Load => outline.rules.clone(),
+            File::Views => titled("Reporting views of"),
+            File::Lookup => titled("The source's rows with their dimension keys, for"),
+            File::Checks => titled("No rows when all is well; else one for each fault in"),
+        };
+        self.under(&self.templates.header(&self.sql, Some(&outline.spec_file), &lines)?, outline, file)
+    }
+
+    /// The file without its header, or nothing.
+    pub fn statements(&self, outline: &Outline, file: File) -> Result<String, Diagnostic> {
+        Ok(self.under("", outline, file)?.unwrap_or_default())
+    }
+
+    fn under(&self, header: &str, outline: &Outline, file: File) -> Result<Option<String>, Diagnostic> {
+        let query = |query| self.query(&outline.table, query, "").map(|query| ("files/query.sql", context! { query }));
+        let (template, values) = match (file, &outline.views, &outline.lookup) {
+            (File::Create, ..) => ("files/create.sql", context! { tables => value(&outline.definitions) }),
+            (File::Load, ..) => ("files/load.sql", context! { load => self.load(&outline.load)? }),
+            (File::Views, Some(views), _) => {
+                ("files/views.sql", context! { ..value(views), ..vocabulary::of(&(&views.table).into()) })
+            }
+            (File::Lookup, _, Some(lookup)) => query(lookup)?,
+            (File::Checks, ..) => query(&outline.checks)?,
+            _ => return Ok(None),
+        };
+        let values = context! { header, wrapper => format!("wrappers/{}.sql", self.sql.dialect), ..values };
+        self.templates.file(template, named_by(&self.naming(&outline.table), values)).map(Some)
+    }
+
+    /// `definitions` are finished files, in order.
+    pub fn deploy<'a>(&self, definitions: impl Iterator<Item = &'a str>) -> Result<String, Diagnostic> {
+        let title = "Every definition, in dependency order. It is safe to run again.".to_owned();
+        let header = self.templates.header(&self.sql, None, &[title])?;
+        let parts: Vec<_> = definitions.map(|text| Value::from(layout::verbatim(text.trim_end()))).collect();
+        self.templates.file("files/deploy.sql", context! { header, parts })
+    }
+
+    pub fn query(&self, owner: &TableName, query: &Query, into: &str) -> Result<String, Diagnostic> {
+        Ok(Spelled::new(&self.templates, query, &self.naming(owner), into)?.text())
+    }
+
+    fn load(&self, routine: &Routine) -> Result<Value, Diagnostic> {
+        self.wrapped(routine, &statements::of(routine, &self.sql)).map(Value::from)
+    }
+
+    pub fn wrapped(&self, routine: &Routine, statements: &[Statement]) -> Result<WrappedLoad, Diagnostic> {
+        let (sql, table) = (&*self.sql, &routine.table);
+        let stages = |are_views: bool| {
+            let names = statements.iter().filter_map(|statement| match statement {
+                Statement::Stage { derived, is_view } if *is_view == are_views => {
+                    Some(self.stage(table, derived.stage))
+                }
+                _ => None,
+            });
+            names.collect::<Vec<_>>()
+        };
+        let (emitter, owner, report) = (self.clone(), table.clone(), routine.report.query.clone());
+        let report = Value::from_function(move |into: &str| {
+            let failure = |error: Diagnostic| Error::new(ErrorKind::InvalidOperation, error.message().to_owned());
+            emitter.query(&owner, &report, into).map_err(failure)
+        });
+        let frame = context! {
+            procedure => sql.procedure(table),
+            label => sql.label(table),
+            zone => sql.text(&routine.zone.name),
+            date_type => routine.is_dated.then(|| sql.type_name(&routine.grain.data_type())),
+            clock => sql.in_zone(&sql.spell().now, &routine.zone),
+            clock_stage => self.stage(table, Stage::Clock),
+            fixed_date => sql.settings.change_date.map(|at| sql.moment(at, Grain::Timestamp)),
+            two_step => sql.is_two_step(),
+            locks => routine.locks.iter().map(|table| self.lock(table)).collect::<Vec<_>>(),
+            views => stages(true),
+            counts => value(&routine.report.counts),
+        };
+        let steps = statements.iter().map(|it| self.statement(table, it)).collect::<Result<_, _>>()?;
+        Ok(WrappedLoad { steps, tables: stages(false), report, frame })
+    }
+
+    pub fn statement(&self, owner: &TableName, statement: &Statement) -> Result<Value, Diagnostic> {
+        Ok(match statement {
+            Statement::Stage { derived, is_view } => {
+                let name = self.stage(owner, derived.stage);
+                let query = self.query(owner, &derived.query, &self.sql.spell().into.of(&name))?;
+                context! { kind => "stage", name, comment => self.sql.comment(&derived.comment), query, is_view => *is_view }
+            }
+            Statement::Guard(guard) => context! {
+                kind => "guard",
+                name => self.stage(owner, Stage::Guard),
+                comment => "Guards: any row here stops the load before it writes.",
+                message => guard.message.as_str(),
+                query => self.query(owner, &guard.query(), "")?,
+            },
+            Statement::Report => context! { kind => "report" },
+            Statement::Write(written) => value(written),
+        })
+    }
+
+    fn stage(&self, owner: &TableName, stage: Stage) -> String {
+        self.naming(owner).name(&stage.into())
+    }
+
+    /// The ways in which engines keep other loads off `table`.
+    pub fn lock(&self, table: &TableName) -> Value {
+        let sql = &self.sql;
+        context! {
+            table => sql.table(table),
+            lock_table => sql.table(&sql.beside(table, "", "_lock")),
+            resource => sql.text(&format!("dimgen:{}", sql.renamed(table)).to_lowercase()),
+        }
+    }
+}

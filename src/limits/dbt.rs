@@ -1,0 +1,86 @@
+//! What a valid spec asks for that dbt cannot do, besides what [`super::engine`] finds.
+
+use crate::model::{KeyStrategy, TableName, Upstream};
+use crate::yaml::Origin;
+use crate::{Diagnostic, Diagnostics, Dialect, Project};
+
+/// dbt puts a name between quotes without escaping what is in it.
+const ENDS_A_NAME: &[char] = &['"', '`', ']', '\\'];
+
+pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
+    let mut found = Vec::new();
+    for spec in &project.dimensions {
+        let mut limits = Limits { project, origin: &spec.origin, found: &mut found };
+        limits.table(&["dimension"], &spec.name);
+        limits.source(&spec.source.relation);
+        if let Some(store) = spec.key_store() {
+            limits.table(&["durable_key", "store"], store);
+        }
+        let fields = spec.fields();
+        let read = fields.iter().filter_map(|field| Some(field.column?.from.as_str()));
+        let dating =
+            [&spec.source.effective_at, &spec.source.order_by].into_iter().flatten().map(|it| it.name.as_str());
+        let others = dating.chain(spec.reason_source()).chain(spec.delete_column());
+        fields.iter().map(|field| field.name).chain(read).chain(others).for_each(|name| limits.column(name));
+
+        let strategy = match spec.surrogate_key.strategy {
+            Some(KeyStrategy::Identity) => "identity",
+            Some(KeyStrategy::Sequence) => "sequence",
+            _ => continue,
+        };
+        let message = format!("dbt cannot carry out `{strategy}` keys, since it makes each table from a query");
+        let error = spec.origin.error(&["surrogate_key", "strategy"], "unsupported", message);
+        found.push(error.help("leave the strategy out, or use `hash` or `max_plus_one`"));
+    }
+    for spec in &project.facts {
+        let mut limits = Limits { project, origin: &spec.origin, found: &mut found };
+        limits.table(&["fact"], &spec.name);
+        limits.source(&spec.source);
+        let columns = spec.key.iter().chain(&spec.columns).flat_map(|column| [&column.name, &column.from]);
+        let lookups = spec.lookups.iter().flat_map(|lookup| {
+            [&lookup.name]
+                .into_iter()
+                .chain(&lookup.matches)
+                .chain(&lookup.at)
+                .chain(lookup.fill.iter().map(|it| &it.1))
+        });
+        columns.chain(lookups).for_each(|name| limits.column(name));
+    }
+    if project.settings.dbt.existing_project && !project.settings.dbt.seeds.is_empty() {
+        let error =
+            Diagnostic::error("conflict", "`dbt.seeds` cannot go with `dbt.existing_project`, which writes no seeds");
+        found.push(error.help("remove one of them from dimgen.yml"));
+    }
+    if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
+}
+
+struct Limits<'a> {
+    project: &'a Project,
+    origin: &'a Origin,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl Limits<'_> {
+    fn name(&mut self, path: &[&str], name: &str, also: &[char]) {
+        if let Some(character) = name.chars().find(|it| ENDS_A_NAME.contains(it) || also.contains(it)) {
+            let message = format!("`{name}` holds `{character}`, which dbt does not escape in a name");
+            self.found.push(self.origin.error(path, "invalid_name", message).help("choose another name"));
+        }
+    }
+
+    fn column(&mut self, name: &str) {
+        self.name(&["columns", name], name, &[]);
+    }
+
+    /// dbt also looks a table up by its name in a string, and renders a hook that holds it.
+    fn table(&mut self, path: &[&str], table: &TableName) {
+        let table = self.project.settings.renamed(Dialect::Dbt, table);
+        table.parts().for_each(|part| self.name(path, part, &['\'', '{']));
+    }
+
+    fn source(&mut self, relation: &Upstream) {
+        if let Upstream::Table(table) = relation {
+            self.table(&["source", "table"], table);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The names, types and features that an engine refuses.
+
+use crate::dialect::data::{Identity, Packaging, Staging};
+use crate::model::{Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, TableName, Upstream};
+use crate::plan::defaults;
+use crate::plan::names::is_cte_name;
+use crate::sql::Sql;
+use crate::syntax::{self, Fault};
+use crate::yaml::Origin;
+use crate::{Diagnostic, Diagnostics, Project};
+
+pub(super) fn check(project: &Project, sql: &Sql) -> Result<(), Diagnostics> {
+    let mut found = Vec::new();
+    for spec in &project.dimensions {
+        Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.dimension(spec);
+    }
+    for spec in &project.facts {
+        Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
+    }
+    if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
+}
+
+struct Limits<'a> {
+    sql: &'a Sql,
+    /// The table that the spec describes.
+    owner: &'a TableName,
+    origin: &'a Origin,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl Limits<'_> {
+    fn refuse(&mut self, path: &[&str], what: &str, help: &str) {
+        let message = format!("{} cannot carry out {what}", self.sql.dialect);
+        self.found.push(self.origin.error(path, "unsupported", message).help(help));
+    }
+
+    fn name(&mut self, path: &[&str], name: &str) {
+        if let Some(refusal) = self.sql.refusal(name) {
+            self.found.push(self.origin.error(path, "invalid_name", refusal).help("choose another name"));
+        }
+    }
+
+    fn table(&mut self, path: &[&str], table: &TableName) {
+        self.sql.renamed(table).parts().for_each(|part| self.name(path, part));
+        // Engines look among temporary tables and common table expressions first.
+        let is_stage = self.sql.can().staging != Staging::Ctes
+            && table.table.to_lowercase().starts_with(&self.sql.stage(self.owner, "").to_lowercase());
+        if table.schema.is_none() && (is_stage || is_cte_name(&table.table)) {
+            let message = format!("`{table}` could be taken for one of the load's own work tables");
+            self.found
+                .push(self.origin.error(path, "name_collision", message).help("name its schema too, or rename it"));
+        }
+    }
+
+    /// A table that `create.sql` makes.
+    fn stored_table(&mut self, path: &[&str], table: &TableName) {
+        self.table(path, table);
+        if table.table.starts_with('#') && self.sql.stage(table, "").starts_with('#') {
+            self.refuse(path, "a name that starts with `#`, which means a temporary table", "choose another name");
+        }
+    }
+
+    fn source(&mut self, relation: &Upstream) {
+        match relation {
+            Upstream::Table(table) => self.table(&["source", "table"], table),
+            Upstream::Query(query) => self.query(query),
+            Upstream::Ref(_) if self.sql.can().packaging == Packaging::DbtProject => {}
+            Upstream::Ref(_) => {
+                self.refuse(&["source", "ref"], "`source.ref`, which names a dbt model", "use `table` or `query`")
+            }
+        }
+    }
+
+    /// The check of the whole file would also find a fault, but not its place in the spec.
+    fn query(&mut self, query: &str) {
+        if syntax::has_barred_with(self.sql.dialect, query) {
+            self.refuse(&["source", "query"], "WITH in a subquery", "put the query in a view, named by `source.table`");
+        } else if let Err(Fault { at, message }) = syntax::check_subquery(self.sql.dialect, query) {
+            let message =
+                format!("line {}, column {} of the query, as {}: {message}", at.line, at.column, self.sql.dialect);
+            let help = "a valid query that is refused here can go into a view, named by `source.table`";
+            self.found.push(self.origin.error(&["source", "query"], "syntax", message).help(help));
+        }
+    }
+
+    fn column(&mut self, list: &str, column: &Column) {
+        let path = [list, &column.name];
+        self.name(&path, &column.name);
+        if column.from != column.name {
+            self.name(&[list, &column.name, "from"], &column.from);
+        }
+        if matches!(&column.data_type, DataType::Native(names) if !names.contains_key(&self.sql.dialect)) {
+            let help = format!("add `{}: TYPE` to this column's type", self.sql.dialect);
+            self.refuse(&[list, &column.name, "type"], "a native type that names only other dialects", &help);
+        }
+    }
+
+    fn fact(&mut self, spec: &Fact) {
+        self.stored_table(&["fact"], &spec.name);
+        self.source(&spec.source);
+        spec.key.iter().for_each(|column| self.column("key", column));
+        spec.columns.iter().for_each(|column| self.column("columns", column));
+        for lookup in &spec.lookups {
+            let read = lookup.matches.iter().chain(&lookup.at).chain(lookup.fill.iter().map(|(_, from)| from));
+            let unstored = read.filter(|from| spec.stored(from).is_none());
+            [&lookup.name].into_iter().chain(unstored).for_each(|name| self.name(&["lookups", &lookup.name], name));
+        }
+    }
+
+    fn dimension(&mut self, spec: &Dimension) {
+        self.stored_table(&["dimension"], &spec.name);
+        self.source(&spec.source.relation);
+        if let Some(store) = spec.key_store() {
+            self.stored_table(&["durable_key", "store"], store);
+        }
+        spec.business_key.iter().for_each(|column| self.column("business_key", column));
+        spec.attributes.iter().for_each(|attribute| self.column("columns", &attribute.column));
+        for field in spec.fields() {
+            let path: &[&str] = match (field.role, field.column) {
+                (_, Some(column)) if column.name == field.name => continue,
+                (_, Some(column)) => &["columns", &column.name],
+                (Role::SurrogateKey, _) => &["surrogate_key"],
+                (Role::DurableKey, _) => &["durable_key"],
+                (Role::DeletedFlag, _) => &["deletes", "flag"],
+                (Role::InferredFlag | Role::InferredAt, _) => &["inferred"],
+                _ => &["history"],
+            };
+            self.name(path, field.name);
+        }
+        let dating = [&spec.source.effective_at, &spec.source.order_by].into_iter().flatten();
+        dating.for_each(|column| self.name(&["source"], &column.name));
+        spec.reason_source().into_iter().for_each(|name| self.name(&["history", "change_reason"], name));
+        spec.delete_column().into_iter().for_each(|name| self.name(&["deletes", "column"], name));
+        // It stands in an index's filter, where a literal cannot be split.
+        if let Some(FlagValues::Text { yes, .. }) = spec.current_flag().map(|flag| &flag.values) {
+            self.name(&["history", "current_flag"], yes);
+        }
+        self.features(spec);
+    }
+
+    fn features(&mut self, spec: &Dimension) {
+        let (sql, strategy) = (self.sql, ["surrogate_key", "strategy"]);
+        let others = "use `max_plus_one` or `hash`";
+        match (defaults::strategy(spec, sql), sql.can().identity) {
+            (KeyStrategy::Sequence, _) if !sql.can().sequences => self.refuse(&strategy, "`sequence` keys", others),
+            (KeyStrategy::Identity, Identity::OnRequest) if sql.is_iceberg() => {
+                self.refuse(&strategy, "`identity` keys on Iceberg", others);
+            }
+            (KeyStrategy::Identity, Identity::BigintColumn | Identity::OnRequest)
+                if spec.surrogate_key.data_type != DataType::BigInt =>
+            {
+                self.refuse(&strategy, "`identity` keys of any type but bigint", others);
+            }
+            _ => {}
+        }
+        if sql.zone_name(&spec.time_zone).is_none() {
+            let help = "give its name in sys.time_zone_info too, as in `time_zone: {name: Asia/Tokyo, windows: Tokyo Standard Time}`";
+            self.refuse(
+                &["history", "time_zone"],
+                &format!("the zone {} without its Windows name", spec.time_zone.name),
+                help,
+            );
+        }
+        let mut hashed = spec.attributes.iter().filter(|it| it.rule.role().is_versioned());
+        if spec.history.as_ref().is_some_and(|history| history.hash.is_some())
+            && hashed.any(|it| matches!(it.column.data_type, DataType::Native(_)))
+        {
+            self.refuse(
+                &["history", "hash"],
+                "`history.hash` over a native type, which has no lossless text",
+                "leave the hash out: loads compare columns, not hashes",
+            );
+        }
+        // Spark 3.5 cannot leave a column out of an INSERT into Iceberg, though it can out of a MERGE.
+        if sql.is_two_step() && sql.is_iceberg() && spec.inferred.is_some() {
+            self.refuse(&["inferred"], "`load: two_step` with inferred members on Iceberg", "use `load: atomic`");
+        }
+        let has_order =
+            spec.history.as_ref().is_none_or(|history| history.dates.is_some() || history.version.is_some());
+        if sql.is_two_step() && (spec.is_feed() || spec.deletes.is_some() || !has_order) {
+            let what =
+                "`load: two_step` with a feed, with deletes, or with history that has neither dates nor a version";
+            self.refuse(
+                &["dimension"],
+                what,
+                "use `load: atomic`: after a failure between the steps, this table could not be mended",
+            );
+        }
+    }
+}

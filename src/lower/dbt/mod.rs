@@ -1,0 +1,33 @@
+//! The same routines for dbt, which builds each table from one query.
+
+pub(crate) mod key_store;
+pub(crate) mod load;
+mod rebuild;
+pub(crate) mod rows;
+pub(crate) mod snapshot;
+mod snapshot_columns;
+pub(crate) mod target;
+
+use std::sync::Arc;
+
+use self::key_store::KeyStore;
+use self::load::Load;
+use crate::model::Project;
+use crate::plan::fact_table::FactTable;
+use crate::plan::table::Table;
+use crate::sql::Sql;
+use crate::{Diagnostic, Diagnostics};
+
+pub(crate) struct Plan {
+    /// Dimensions come before facts.
+    pub loads: Vec<Load>,
+    pub key_stores: Vec<KeyStore>,
+}
+
+pub(crate) fn project(project: &Project, sql: &Arc<Sql>) -> Result<Plan, Diagnostics> {
+    let tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, sql)).collect();
+    let facts: Vec<_> = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql)).collect();
+    let loads = tables.iter().map(Load::of_dimension).chain(facts.iter().map(Load::of_fact)).collect::<Option<_>>();
+    let loads = loads.ok_or_else(|| Diagnostic::error("internal", "a load's plan has no source or no guard"))?;
+    Ok(Plan { loads, key_stores: key_store::all(&tables, &facts) })
+}

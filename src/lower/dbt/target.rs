@@ -1,0 +1,159 @@
+//! The tables that models build.
+
+use std::collections::HashMap;
+
+use crate::model::{DataType, Role, TableName};
+use crate::plan::column::Col;
+use crate::plan::dimension::side_table::SideTable;
+use crate::plan::dimension::writes;
+use crate::plan::fact_table::FactTable;
+use crate::plan::relation::{Fragment, Named, fragment, named};
+use crate::plan::table::Table;
+use crate::plan::write::Assignment;
+use crate::sql::Sql;
+use crate::yaml::Origin;
+
+pub(crate) struct Target {
+    pub name: TableName,
+    pub origin: Origin,
+    pub description: Option<String>,
+    /// In table order.
+    pub columns: Vec<Column>,
+    /// The columns that tell its rows apart, as SQL names them.
+    pub unique_key: Vec<String>,
+    /// The unknown member's key, and its select list.
+    pub unknown: Option<(String, Vec<Fragment>)>,
+}
+
+pub(crate) struct Column {
+    /// As the spec has it, and as SQL does.
+    pub label: String,
+    pub name: String,
+    type_name: String,
+    /// Its type as `dimgen_existing` takes it.
+    stored_type: String,
+    pub description: Option<String>,
+    /// Whether it is worked out in whichever integer type the engine likes.
+    is_counted: bool,
+}
+
+impl Column {
+    pub(super) fn new(sql: &Sql, column: &Col, is_key: bool) -> Self {
+        Self {
+            stored_type: stored_type(sql, &column.data_type, is_key),
+            label: column.label.clone(),
+            name: column.stored.clone(),
+            type_name: sql.type_name(&column.data_type),
+            description: column.description.clone(),
+            is_counted: false,
+        }
+    }
+
+    /// A select-list item that has the column's name and type.
+    fn item(&self, value: Option<&Fragment>) -> Fragment {
+        let Self { name, type_name, .. } = self;
+        match value.cloned() {
+            None => format!("CAST(NULL AS {type_name}) AS {name}").into(),
+            Some(value) if self.is_counted => fragment!["CAST(", value, format!(" AS {type_name}) AS {name}")],
+            Some(value) if value == format!("chg.{name}").into() => value,
+            Some(value) => fragment![value, format!(" AS {name}")],
+        }
+    }
+}
+
+impl Target {
+    pub(super) fn new(name: &TableName, origin: &Origin, description: Option<&str>, columns: Vec<Column>) -> Self {
+        let unique_key = columns.iter().take(1).map(|column| column.name.clone()).collect();
+        let description = description.map(String::from);
+        Self { name: name.clone(), origin: origin.clone(), description, columns, unique_key, unknown: None }
+    }
+
+    pub(super) fn of_dimension(table: &Table) -> Self {
+        let spec = &table.spec;
+        let column = |(role, column): &(Role, Col)| {
+            let own = Column::new(&table.sql, column, *role == Role::BusinessKey);
+            let is_integer = matches!(column.data_type, DataType::SmallInt | DataType::Int | DataType::BigInt);
+            let is_own = matches!(role, Role::SurrogateKey | Role::DurableKey | Role::Version);
+            Column {
+                is_counted: is_integer && (is_own || table.flag(*role).is_some()),
+                description: own.description.clone().or(purpose(*role).map(String::from)),
+                ..own
+            }
+        };
+        let columns = table.columns.iter().map(column).collect();
+        let mut target = Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns);
+        if spec.unknown_member {
+            let row = Assignment::listed(&writes::unknown_member(table));
+            target.unknown = Some((table.unknown_key(), target.select_list(&row, None)));
+        }
+        target
+    }
+
+    pub(super) fn of_side_table(table: &Table) -> Self {
+        let side = SideTable::new(table);
+        let key: Vec<_> = table.key.columns.iter().chain(side.slot()).collect();
+        let columns = key.iter().copied().chain(side.values(table)).enumerate();
+        let columns = columns.map(|(index, column)| Column::new(&table.sql, column, index < key.len()));
+        Self {
+            unique_key: key.iter().map(|column| column.stored.clone()).collect(),
+            ..Self::new(&side.name, &table.spec.origin, Some(SideTable::DESCRIPTION), columns.collect())
+        }
+    }
+
+    pub(super) fn of_fact(fact: &FactTable) -> Self {
+        let spec = &fact.spec;
+        let in_key = fact.key.columns.len();
+        let columns =
+            fact.stored().enumerate().map(|(index, column)| Column::new(&fact.sql, column, index < in_key)).collect();
+        Self {
+            unique_key: fact.key.columns.iter().map(|column| column.stored.clone()).collect(),
+            ..Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns)
+        }
+    }
+
+    /// Every column, from `values` by its name in SQL. The others are those of `alias`, or else NULL.
+    pub(super) fn select_list(&self, values: &[Named], alias: Option<&str>) -> Vec<Fragment> {
+        let values: HashMap<_, _> = values.iter().map(|it| (&it.name, &it.value)).collect();
+        let item = |column: &Column| match (values.get(&column.name), alias) {
+            (None, Some(alias)) => format!("{alias}.{}", column.name).into(),
+            (value, _) => column.item(value.copied()),
+        };
+        self.columns.iter().map(item).collect()
+    }
+
+    /// Each column's name in the spec, with its type.
+    pub fn types(&self) -> Vec<Named> {
+        self.columns.iter().map(|column| named(&column.label, column.stored_type.as_str())).collect()
+    }
+}
+
+/// Text has a word in place of its type, so that a NULL of it can take the collation that staging gives.
+pub(super) fn stored_type(sql: &Sql, data_type: &DataType, is_key: bool) -> String {
+    match data_type {
+        DataType::String(_) => if is_key { "string key" } else { "string" }.into(),
+        _ => sql.type_name(data_type),
+    }
+}
+
+/// The description of a column that dimgen keeps.
+fn purpose(role: Role) -> Option<&'static str> {
+    Some(match role {
+        Role::SurrogateKey => "The key of this row, which facts hold. It never changes.",
+        Role::DurableKey => "The key that all of a member's versions share.",
+        Role::Type2Previous => "The last different value before this version.",
+        Role::Type6 => "The member's latest value, in every version.",
+        Role::Type3Previous => "The value before the latest change.",
+        Role::Type3ChangedAt => "When the value last changed.",
+        Role::ValidFrom => "When this version starts.",
+        Role::ValidTo => "When this version ends.",
+        Role::CurrentFlag => "Whether this is the member's current version.",
+        Role::DeletedFlag => "Whether the member was deleted in the source.",
+        Role::InferredFlag => "Whether this is a placeholder for a member that only facts have named.",
+        Role::InferredAt => "When the placeholder was added.",
+        Role::Version => "The version's number, from 1.",
+        Role::Hash => "A hash of the values whose change adds a version.",
+        Role::ChangeReason => "Why this version exists.",
+        Role::LastSeen => "The date of the member's latest row.",
+        _ => return None,
+    })
+}

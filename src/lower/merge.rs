@@ -1,0 +1,74 @@
+//! Folds a write's updates into one, for engines that write a table once.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::plan::relation::{Fragment, Named, Relation, fragment, named};
+use crate::plan::write::{Assignment, Change, Insert, Write};
+use crate::sql::join;
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Merge {
+    pub table: Relation,
+    pub alias: &'static str,
+    pub stage: Relation,
+    pub on: String,
+    pub updating: Option<String>,
+    /// Whether any update changes a paired row, and each column's value if one does.
+    pub matched: String,
+    pub assignments: Vec<Named>,
+    #[serde(skip)]
+    pub insert: Insert,
+}
+
+impl Merge {
+    pub fn new(write: &Write) -> Self {
+        // For each update: the rows that it is about, and those of them that it would change.
+        let (mut conditions, mut matched) = (Vec::new(), Vec::new());
+        // By first appearance, each column's WHEN arms.
+        let (mut columns, mut arms) = (Vec::new(), BTreeMap::<&str, Vec<(usize, &Fragment)>>::new());
+        let mut insert = Insert::default();
+        for change in &write.changes {
+            match change {
+                Change::Insert(change) => insert = change.clone(),
+                Change::Update(update) => {
+                    for Assignment { column, value, .. } in &update.assignments {
+                        if !arms.contains_key(column.as_str()) {
+                            columns.push(column.as_str());
+                        }
+                        arms.entry(column).or_default().push((conditions.len(), value));
+                    }
+                    let own_join = (!write.on.contains(&update.on)).then(|| update.on.clone());
+                    conditions.push(join(own_join.iter().chain(&update.conditions).cloned(), " AND "));
+                    matched.push(join(own_join.into_iter().chain(update.filter()), " AND "));
+                }
+            }
+        }
+        let assignments = columns.iter().map(|column| {
+            let arms = arms.get(column).map(Vec::as_slice).unwrap_or_default();
+            named(*column, value(arms, &conditions, &format!("{}.{column}", write.alias)))
+        });
+        Self {
+            table: (&write.table).into(),
+            alias: write.alias,
+            stage: write.stage.into(),
+            on: write.on.join(" AND "),
+            updating: write.updating.clone(),
+            matched: if matched.len() > 1 { format!("({})", matched.join(")\nOR (")) } else { matched.concat() },
+            assignments: assignments.collect(),
+            insert,
+        }
+    }
+}
+
+fn value(arms: &[(usize, &Fragment)], conditions: &[String], unchanged: &str) -> Fragment {
+    if let ([(_, value)], [_]) = (arms, conditions) {
+        return (*value).clone();
+    }
+    let arm = |(index, value): &(usize, &Fragment)| {
+        Some(fragment!["WHEN ", conditions.get(*index)?.as_str(), " THEN ", (*value).clone()])
+    };
+    let (space, end) = if arms.len() == 1 { (" ", " END") } else { ("\n    ", "\nEND") };
+    fragment!["CASE", space, Fragment::join(arms.iter().filter_map(arm), space), space, "ELSE ", unchanged, end]
+}

@@ -1,0 +1,167 @@
+//! A routine as the statements of a procedure or script.
+
+use serde::Serialize;
+
+use super::merge::Merge;
+use crate::dialect::data::{Staging, Writing};
+use crate::plan::guard::Guard;
+use crate::plan::relation::{Fragment, Named, Relation, Stage, named};
+use crate::plan::routine::{Derived, Routine, Step};
+use crate::plan::write::{Assignment, Change, Write};
+use crate::sql::Sql;
+
+pub(crate) enum Statement {
+    Stage {
+        derived: Derived,
+        is_view: bool,
+    },
+    Guard(Box<Guard>),
+    /// The counts, ahead of the writes.
+    Report,
+    Write(Box<Written>),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Written {
+    Update {
+        comment: String,
+        table: Relation,
+        alias: &'static str,
+        stage: Relation,
+        assignments: Vec<Named>,
+        on: String,
+        conditions: Vec<String>,
+        /// Whether it changes values that may well be equal already.
+        overwrites: bool,
+    },
+    Insert {
+        comment: String,
+        table: Relation,
+        stage: Relation,
+        assignments: Vec<Named>,
+        clauses: Vec<Fragment>,
+    },
+    Merge {
+        comments: Vec<String>,
+        #[serde(flatten)]
+        merge: Box<Merge>,
+        /// The view that it reads, the values which that adds to the stage, and the rows which that keeps.
+        rows: Relation,
+        computed: Vec<Named>,
+        join: Option<Fragment>,
+        wanted: Option<String>,
+        /// The guards, if this is the first write and so must raise their error.
+        guard: Option<Relation>,
+        inserted: Vec<Named>,
+    },
+}
+
+pub(crate) fn of(routine: &Routine, sql: &Sql) -> Vec<Statement> {
+    let mut lowering = Lowering { sql, statements: Vec::new(), changes: 0, is_guard_waiting: false };
+    let decides = |step: &Step| match step {
+        Step::Derive(derived) => matches!(derived.stage, Stage::Changes | Stage::Skipped),
+        Step::Guard(_) => true,
+        Step::Write(_) => false,
+    };
+    // A view says something else once the table is written, so it is counted before.
+    let reports_after = routine.steps.iter().rposition(decides).filter(|_| sql.can().staging == Staging::Views);
+    for (index, step) in routine.steps.iter().enumerate() {
+        lowering.step(step);
+        lowering.statements.extend((reports_after == Some(index)).then_some(Statement::Report));
+    }
+    lowering.statements
+}
+
+struct Lowering<'a> {
+    sql: &'a Sql,
+    statements: Vec<Statement>,
+    /// How many have been numbered.
+    changes: usize,
+    is_guard_waiting: bool,
+}
+
+impl Lowering<'_> {
+    fn step(&mut self, step: &Step) {
+        match step {
+            Step::Derive(derived) => {
+                let is_view = derived.may_run_again && self.sql.can().source_as_view;
+                self.statements.push(Statement::Stage { derived: derived.clone(), is_view });
+            }
+            Step::Guard(guard) => {
+                let are_views = self.sql.can().staging == Staging::Views;
+                let guard = if are_views { guard.clone().on_the_source_alone().into() } else { guard.clone() };
+                self.statements.push(Statement::Guard(guard));
+                self.is_guard_waiting = self.sql.merges_inserts();
+            }
+            Step::Write(write) => {
+                let is_merged = |change: &Change| match self.sql.writing() {
+                    Writing::Statements => false,
+                    Writing::MergeThenInsert => matches!(change, Change::Update(_)),
+                    Writing::Merge | Writing::WholeRows => true,
+                };
+                let (merged, apart): (Vec<_>, Vec<_>) = write.changes.iter().cloned().partition(is_merged);
+                if !merged.is_empty() {
+                    self.merge(&Write { changes: merged, ..write.clone() });
+                }
+                apart.iter().for_each(|change| self.change(write, change));
+            }
+        }
+    }
+
+    fn numbered(&mut self, change: &Change) -> String {
+        self.changes += 1;
+        self.sql.comment(&format!("{}. {}", self.changes, change.comment()))
+    }
+
+    fn change(&mut self, write: &Write, change: &Change) {
+        let (comment, table, stage) = (self.numbered(change), (&write.table).into(), write.stage.into());
+        let written = match change {
+            Change::Update(update) => Written::Update {
+                comment,
+                table,
+                alias: write.alias,
+                stage,
+                assignments: Assignment::listed(&update.assignments),
+                on: update.on.clone(),
+                conditions: update.filter(),
+                overwrites: !update.differences.is_empty(),
+            },
+            Change::Insert(insert) => {
+                let order = insert.order.as_ref().map(|order| format!("ORDER BY {order}").into());
+                let clauses = insert.clauses().into_iter().chain(order).collect();
+                Written::Insert { comment, table, stage, assignments: Assignment::listed(&insert.assignments), clauses }
+            }
+        };
+        self.statements.push(Statement::Write(written.into()));
+    }
+
+    fn merge(&mut self, write: &Write) {
+        let comments = write.changes.iter().map(|change| self.numbered(change)).collect();
+        let merge = Merge::new(write);
+        let insert = &merge.insert;
+        let inserted = insert.assignments.iter().map(|Assignment { column, value, computed_as }| {
+            named(column, computed_as.map_or(value.clone(), |name| format!("chg.{name}").into()))
+        });
+        let computed = insert.assignments.iter().filter_map(|it| Some(named(it.computed_as?, it.value.clone())));
+        let wanted = match (merge.assignments.is_empty(), insert.assignments.is_empty()) {
+            (true, _) => insert.condition.clone(),
+            (_, true) => write.updating.clone(),
+            _ => {
+                let [inserts, updates] = [&insert.condition, &write.updating].map(|it| it.as_deref().unwrap_or("true"));
+                Some(format!("IF(chg.is_insert, {inserts}, {updates})"))
+            }
+        };
+        let written = Written::Merge {
+            comments,
+            rows: Stage::Merge(self.changes).into(),
+            computed: computed.collect(),
+            join: insert.join.clone(),
+            wanted,
+            guard: std::mem::take(&mut self.is_guard_waiting).then(|| Stage::Guard.into()),
+            inserted: inserted.collect(),
+            merge: merge.into(),
+        };
+        self.statements.push(Statement::Write(written.into()));
+    }
+}

@@ -1,0 +1,27 @@
+//! The old project, or the new one.
+
+use std::sync::Arc;
+
+use crate::emit::script::Emitter;
+use crate::plan::fact_table::FactTable;
+use crate::plan::table::Table;
+use crate::sql::Sql;
+use crate::{Diagnostics, Dialect, Project, limits};
+
+/// A project as one dialect lays it out.
+pub(super) struct Side {
+    pub sql: Arc<Sql>,
+    pub emitter: Emitter,
+    pub dimensions: Vec<Arc<Table>>,
+    pub facts: Vec<FactTable>,
+}
+
+impl Side {
+    pub fn new(project: &Project, dialect: Dialect) -> Result<Self, Diagnostics> {
+        let sql = Arc::new(Sql::new(dialect, &project.settings)?);
+        limits::check(project, &sql)?;
+        let dimensions = project.dimensions.iter().map(|spec| Table::new(spec, &sql)).collect();
+        let facts = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, &sql)).collect();
+        Ok(Self { emitter: Emitter::new(&sql)?, sql, dimensions, facts })
+    }
+}

@@ -1,0 +1,228 @@
+//! A table to define. Its fields are what a wrapper's `create_table` reads, and what `migrate` compares.
+
+use serde::Serialize;
+
+use super::column::Col;
+use super::key::Key;
+use super::relation::{Named, named};
+use crate::model::{DataType, TableName};
+use crate::sql::{Sql, join};
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Definition {
+    #[serde(skip)]
+    pub table: TableName,
+    /// As SQL names it, and as literals: whole, its schema, and without that.
+    pub name: String,
+    text: String,
+    schema_text: Option<String>,
+    bare_text: String,
+    /// With its dot, or empty.
+    catalog: String,
+    /// As a literal, and as a comment.
+    pub description: Option<String>,
+    note: Option<String>,
+    is_described: bool,
+    pub columns: Vec<ColumnDefinition>,
+    pub primary_key: Option<PrimaryKey>,
+    pub indexes: Vec<Index>,
+    /// Whether an index had to be left out.
+    is_unindexed: bool,
+    pub partition: Option<String>,
+    pub sequence: Option<Sequence>,
+    has_identity: bool,
+    /// Whether Delta needs column mapping.
+    has_odd_names: bool,
+    iceberg: bool,
+    /// Whether loads update rows without closing them.
+    pub is_overwritten: bool,
+    /// The row that it starts with, and how to find that among others.
+    pub first_row: Vec<Named>,
+    pub is_first_row: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct ColumnDefinition {
+    pub name: String,
+    text: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub required: bool,
+    numbered_by: Option<Numbering>,
+    pub description: Option<String>,
+    note: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Numbering {
+    Identity,
+    Sequence,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct PrimaryKey {
+    name: String,
+    columns: String,
+    #[serde(skip)]
+    pub holds: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct Index {
+    name: String,
+    columns: String,
+    unique: bool,
+    include: Option<String>,
+    filter: Option<String>,
+    /// The stored name of every column that it mentions.
+    #[serde(skip)]
+    pub holds: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct Sequence {
+    pub name: String,
+    text: String,
+    local_name: String,
+    #[serde(rename = "type")]
+    type_name: String,
+}
+
+/// An index on a key.
+#[derive(Default)]
+pub(super) struct IndexPlan<'a> {
+    /// The end of its name.
+    pub what: &'a str,
+    pub unique: bool,
+    pub after_key: Vec<&'a Col>,
+    pub include: Vec<&'a Col>,
+    /// A condition, and the column that it is on.
+    pub filter: Option<(String, &'a Col)>,
+}
+
+impl Definition {
+    pub(super) fn new(sql: &Sql, table: &TableName, description: Option<&str>) -> Self {
+        let (name, renamed) = (sql.table(table), sql.renamed(table));
+        Self {
+            table: table.clone(),
+            text: sql.text(&name),
+            name,
+            schema_text: renamed.schema.map(|schema| sql.text(&schema)),
+            bare_text: sql.text(&renamed.table),
+            catalog: renamed.catalog.map(|catalog| sql.name(&catalog) + ".").unwrap_or_default(),
+            description: description.map(|text| sql.text(text)),
+            note: description.map(|text| sql.comment(text)),
+            is_described: description.is_some(),
+            columns: Vec::new(),
+            primary_key: None,
+            indexes: Vec::new(),
+            is_unindexed: false,
+            partition: None,
+            sequence: None,
+            has_identity: false,
+            has_odd_names: false,
+            iceberg: sql.is_iceberg(),
+            is_overwritten: false,
+            first_row: Vec::new(),
+            is_first_row: None,
+        }
+    }
+
+    /// The table that loads of `locked` update first, on an engine that has no other lock.
+    pub(super) fn lock_table(sql: &Sql, locked: &TableName) -> Option<Self> {
+        let name = sql.can().lock_table.then(|| sql.beside(locked, "", "_lock"))?;
+        let loads = ColumnDefinition {
+            name: "loads".into(),
+            text: sql.text("loads"),
+            type_name: sql.type_name(&DataType::BigInt),
+            required: true,
+            numbered_by: None,
+            description: None,
+            note: None,
+        };
+        let table = Self::new(sql, &name, Some("Each load updates this row first, so that two cannot both succeed."));
+        Some(Self { columns: vec![loads], first_row: vec![named("loads", "0")], ..table })
+    }
+
+    /// Whether the two differ at most in their columns, descriptions and first row.
+    pub fn is_built_like(&self, other: &Self) -> bool {
+        (&self.primary_key, &self.indexes, &self.partition, &self.sequence)
+            == (&other.primary_key, &other.indexes, &other.partition, &other.sequence)
+            && (self.has_identity, self.has_odd_names, self.is_unindexed)
+                == (other.has_identity, other.has_odd_names, other.is_unindexed)
+    }
+
+    pub(super) fn column(&mut self, sql: &Sql, column: &Col, required: bool) {
+        self.add(sql, column, sql.type_name(&column.data_type), required, None);
+    }
+
+    pub(super) fn key(&mut self, key: &Key, required: bool) {
+        for column in &key.columns {
+            self.add(&key.sql, column, key.sql.key_type_name(&column.data_type), required, None);
+        }
+    }
+
+    /// The column that tells its rows apart.
+    pub(super) fn surrogate_key(&mut self, sql: &Sql, column: &Col, numbered_by: Option<Numbering>) {
+        let type_name = sql.type_name(&column.data_type);
+        self.has_identity = numbered_by == Some(Numbering::Identity);
+        self.sequence = (numbered_by == Some(Numbering::Sequence)).then(|| {
+            let name = sql.table(&sql.beside(&self.table, "", "_seq"));
+            let local_name = sql.definition(&self.table, "", "_seq");
+            Sequence { text: sql.text(&name), name, local_name, type_name: type_name.clone() }
+        });
+        self.add(sql, column, type_name, true, numbered_by);
+        self.primary_key(sql, std::slice::from_ref(column));
+    }
+
+    fn add(&mut self, sql: &Sql, column: &Col, type_name: String, required: bool, numbered_by: Option<Numbering>) {
+        self.has_odd_names |= column.label.contains([' ', ',', ';', '{', '}', '(', ')', '=']);
+        self.is_described |= column.description.is_some();
+        self.columns.push(ColumnDefinition {
+            name: column.stored.clone(),
+            text: sql.text(&column.label),
+            type_name,
+            required,
+            numbered_by,
+            description: column.description.as_ref().map(|text| sql.text(text)),
+            note: column.description.as_ref().map(|text| sql.comment(text)),
+        });
+    }
+
+    pub(super) fn primary_key(&mut self, sql: &Sql, columns: &[Col]) {
+        if self.can_index(sql, columns) {
+            let holds: Vec<_> = columns.iter().map(|column| column.stored.clone()).collect();
+            let name = sql.name(&sql.beside(&self.table, "pk_", "").table);
+            self.primary_key = Some(PrimaryKey { name, columns: holds.join(", "), holds });
+        }
+    }
+
+    pub(super) fn index(&mut self, key: &Key, plan: IndexPlan) {
+        let sql = &*key.sql;
+        if !(self.can_index(sql, &key.columns) && sql.can().indexes) {
+            return;
+        }
+        let stored = |column: &&Col| column.stored.clone();
+        let part = |column: &&Col| match stored(column) {
+            stored if sql.can().expression_indexes => Key::folded(column, stored),
+            stored => stored,
+        };
+        let columns: Vec<_> = key.columns.iter().chain(plan.after_key).collect();
+        let (filter, filtered) = plan.filter.unzip();
+        self.indexes.push(Index {
+            name: sql.name(&sql.beside(&self.table, "ix_", &format!("_{}", plan.what)).table),
+            columns: join(columns.iter().map(part), ", "),
+            unique: plan.unique,
+            include: (!plan.include.is_empty()).then(|| join(plan.include.iter().map(stored), ", ")),
+            filter,
+            holds: columns.iter().chain(&plan.include).chain(&filtered).map(stored).collect(),
+        });
+    }
+
+    fn can_index(&mut self, sql: &Sql, columns: &[Col]) -> bool {
+        let can_index = columns.iter().all(|column| sql.can_index(&column.data_type));
+        self.is_unindexed |= !can_index;
+        can_index
+    }
+}

@@ -1,0 +1,129 @@
+//! The comparison of an undated source, which has one row for each member.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::Role;
+use crate::plan::action::{Action, Classification, Evidence, InPlace};
+use crate::plan::query::{Selects, shape};
+use crate::plan::relation::{CteName, Fragment, Relation, Stage};
+use crate::plan::routine::Step;
+use crate::plan::table::Table;
+use crate::sql::{any, join};
+
+#[derive(Serialize)]
+struct Returned {
+    is_latest: Option<Fragment>,
+}
+shape!(Returned, "queries/returned.sql");
+
+#[derive(Serialize)]
+struct Compare {
+    actions: Classification,
+    is_change: String,
+    is_delete: Option<String>,
+    /// Whether the stored Type 1.5 values have no bearing on the row's.
+    starts_afresh: String,
+    /// Picks the stored versions beforehand, if the join cannot.
+    latest_filter: String,
+    joined_on: String,
+    overwrites: String,
+    overwrites_nothing: String,
+    /// What must hold, besides a difference, for a Type 3 value to move to `previous`.
+    can_shift: String,
+    is_sorted: bool,
+    carries_date: bool,
+    numbers_copies: bool,
+}
+shape!(Compare, "queries/compare.sql");
+
+/// The steps that end in the stage `changes`, and the actions that it gives.
+pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classification) {
+    let (sql, spec) = (&*table.sql, &table.spec);
+    let (absent, gaps) = (spec.deletes_when_absent(), table.may_lack_current());
+    let is_late = table.is_before_latest(&table.change_date, None);
+    let is_delete = states_a_row(table, false);
+    let actions = evidence(table, is_delete.as_deref(), is_late.clone()).classify(Action::Keep);
+
+    // A FULL JOIN, or one that also finds closed versions, must pick its rows of the dimension beforehand.
+    let filter = [table.is_current("dim"), table.is_not_unknown("dim").filter(|_| absent)];
+    let filter: Vec<_> = filter.into_iter().flatten().collect();
+    let (latest_filter, join_filter) = if absent || gaps { (filter, Vec::new()) } else { (Vec::new(), filter) };
+
+    let overwrites = table.all(Role::is_overwritten).map(|column| column.differs("src", "dim", sql));
+    let overwrites = any(overwrites.chain(table.becomes_known("src")));
+    let starts_afresh = join([table.is_first("dim")].into_iter().chain(is_late), " OR ");
+    let is_stored = table.flag_is(Role::InferredFlag, "dim", false);
+    let is_stored = is_stored.unwrap_or_else(|| format!("{} IS NOT NULL", table.surrogate_key.on("dim")));
+    // DISTINCT cannot choose a spelling, and some native types have no equality.
+    let numbers_copies = table.key.ignores_case() || table.columns.iter().any(|(_, column)| column.is_native());
+    let picks_latest = !latest_filter.is_empty();
+    let compare = Compare {
+        actions: actions.clone(),
+        is_change: Action::Keep.is_not() + if overwrites.is_empty() { "" } else { " OR overwrite = 1" },
+        overwrites_nothing: join([starts_afresh.clone()].into_iter().chain(is_delete.clone()), " OR "),
+        is_delete,
+        starts_afresh,
+        latest_filter: latest_filter.join(" AND "),
+        joined_on: join([table.key.same("dim", "src")].into_iter().chain(join_filter), " AND "),
+        overwrites,
+        can_shift: join([is_stored].into_iter().chain(states_a_row(table, true)), " AND "),
+        is_sorted: sql.can().sorted_changes,
+        carries_date: sql.stages_carry_date() && spec.dates().is_some(),
+        numbers_copies,
+    };
+    let compare = Selects::new(table, compare);
+    let ctes = [(CteName::Latest, picks_latest), (CteName::Compared, true), (CteName::Copies, numbers_copies)];
+    let query = compare.after(ctes.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| compare.cte(name)));
+    let comment = "Compare once: each member that changes gets one row, with its action.";
+    (gaps.then(|| returned(table)).into_iter().chain([Step::derive(changes, comment, query)]).collect(), actions)
+}
+
+fn returned(table: &Arc<Table>) -> Step {
+    let is_latest = table.is_latest("dim", Relation::Cte(CteName::TheirVersions));
+    let returned = Selects::new(table, Returned { is_latest });
+    let query = returned.after([returned.cte(CteName::WithoutCurrent), returned.cte(CteName::TheirVersions)]);
+    Step::derive(Stage::Returned, "The last version of each member that is back after a delete.", query)
+}
+
+/// Whether the source has values for the member, or else deletes it, if it can do either.
+fn states_a_row(table: &Table, has_values: bool) -> Option<String> {
+    table.spec.deletes.as_ref()?;
+    Some(if table.spec.deletes_when_absent() {
+        format!("{} IS {}NULL", table.at(Role::BusinessKey, "src"), if has_values { "NOT " } else { "" })
+    } else {
+        format!("src.is_delete = {}", u8::from(!has_values))
+    })
+}
+
+fn evidence(table: &Table, is_delete: Option<&str>, is_late: Option<String>) -> Evidence {
+    let spec = &table.spec;
+    let (absent, has_flag) = (spec.deletes_when_absent(), table.has(Role::DeletedFlag));
+    let is_nobody: Vec<_> = if absent {
+        [Role::InferredFlag, Role::DeletedFlag].iter().filter_map(|role| table.flag_is(*role, "dim", true)).collect()
+    } else {
+        vec![table.is_first("dim")]
+    };
+    let with_deleted = |operator| Some(format!("{} {operator} {}", is_delete?, table.is_deleted("dim")?));
+    let starts_today = table.one(Role::ValidFrom).map(|start| format!("{} = {}", start.on("dim"), table.change_date));
+    Evidence {
+        deletes_nobody: is_delete
+            .filter(|_| !is_nobody.is_empty())
+            .map(|is_delete| format!("{is_delete} AND ({})", is_nobody.join(" OR "))),
+        is_placeholder: table.flag_is(Role::InferredFlag, "dim", true),
+        is_new: Some(format!("{} IS NULL", table.surrogate_key.on("dim"))),
+        is_late,
+        deletes_again: with_deleted("AND").filter(|_| !absent),
+        flips_deleted_flag: with_deleted("OR").filter(|_| has_flag),
+        deletes: is_delete.filter(|_| !has_flag).map(String::from),
+        returns: table.is_deleted("dim").filter(|_| table.may_lack_current()),
+        is_another_version: spec.history.as_ref().map(|_| any(table.version_differs("src", "dim"))),
+        in_place: match (starts_today, &spec.history) {
+            (Some(condition), _) => InPlace::When(condition),
+            (None, Some(_)) => InPlace::Never,
+            (None, None) => InPlace::Always,
+        },
+        ..Evidence::default()
+    }
+}

@@ -1,0 +1,116 @@
+//! The rows of a feed, which may hold any number for a member, set against what is stored.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{DataType, Grain, Role};
+use crate::plan::action::{Action, Classification, Evidence};
+use crate::plan::column::Col;
+use crate::plan::query::{Selects, shape};
+use crate::plan::relation::{CteName, Fragment, Relation, Stage, fragment};
+use crate::plan::routine::Step;
+use crate::plan::source;
+use crate::plan::table::Table;
+use crate::sql::{any, join};
+
+#[derive(Serialize)]
+struct Stored {
+    rows: Fragment,
+    neighbours: Vec<String>,
+    conditions: Vec<Fragment>,
+}
+shape!(Stored, "queries/stored.sql");
+
+#[derive(Serialize)]
+struct Events {
+    rows: Rows,
+    actions: Classification,
+    can_be_late: bool,
+    /// Whether a row takes the change date in place of its own.
+    redates: Option<String>,
+    change_moment: String,
+    is_live: Vec<String>,
+}
+shape!(Events, "queries/events.sql");
+
+/// How to read the source's rows in order.
+#[derive(Serialize)]
+pub(super) struct Rows {
+    /// The key as a select list, each member in its first spelling.
+    keys: Vec<String>,
+    /// The staged names of what a row states besides its key and date.
+    values: Vec<String>,
+    latest_first: String,
+}
+
+impl Rows {
+    pub fn new(table: &Table) -> Self {
+        let order = source::dating(table);
+        // Without ROWS, SQL Server refuses to order by more than 900 bytes.
+        let window = format!(
+            "PARTITION BY {} ORDER BY {}, {} ROWS UNBOUNDED PRECEDING",
+            table.key.member(""),
+            order.join(", "),
+            table.key.spelling_order("")
+        );
+        let first_spelling = |column: &Col| match &column.name {
+            name if column.ignores_case => format!("FIRST_VALUE({name}) OVER ({window}) AS {name}"),
+            name => name.clone(),
+        };
+        let attributes = table.all(Role::is_attribute).map(|column| column.name.clone());
+        Self {
+            keys: table.key.columns.iter().map(first_spelling).collect(),
+            values: attributes.chain(table.reason_source().map(|_| "reason".into())).collect(),
+            latest_first: join(order.iter().map(|name| format!("{name} DESC")), ", "),
+        }
+    }
+}
+
+pub(super) fn stored_versions(table: &Arc<Table>) -> Step {
+    let spec = &table.spec;
+    let same_key = format!(" AS src WHERE {})", table.key.same("dim", "src"));
+    let in_batch = fragment!["EXISTS (SELECT 1 FROM ", Relation::from(Stage::Source), same_key];
+    let members = if spec.deletes_when_absent() { table.is_not_unknown("dim").map(Into::into) } else { Some(in_batch) };
+    let (comment, stored) = if spec.splices() {
+        let neighbours = if spec.history.is_some() { table.neighbours(spec.backdates()) } else { Vec::new() };
+        let stored = Stored { rows: table.relation().into(), neighbours, conditions: members.into_iter().collect() };
+        ("The stored versions of the members in the batch.", stored)
+    } else {
+        let conditions = members.into_iter().chain(table.is_latest("dim", table.relation())).collect();
+        let stored = Stored { rows: table.current_rows(), neighbours: Vec::new(), conditions };
+        ("The latest stored version of each member that may change.", stored)
+    };
+    Step::derive(Stage::Stored, comment, Selects::new(table, stored).alone())
+}
+
+/// The stage of each member's last row in each tick, and whether it is late.
+pub(super) fn judge(table: &Arc<Table>) -> Step {
+    let (sql, spec, change_date) = (&*table.sql, &table.spec, &table.change_date);
+    let absent = spec.deletes_when_absent();
+    let is_stale = table.one(Role::LastSeen).map(|seen| format!("src.effective_at < {}", seen.on("dim")));
+    let is_early = table.is_before_latest("src.tick", absent.then_some(change_date));
+    let is_late: Vec<_> = is_stale.into_iter().chain(is_early).collect();
+    let can_be_late = !is_late.is_empty();
+    // At timestamp grain, a row in the tick of last_seen can be late only for an absence since.
+    let last_seen = table.one(Role::LastSeen).filter(|_| spec.grain == Grain::Date || absent);
+    let redates = (absent && spec.source.effective_at.is_some() && can_be_late)
+        .then(|| format!("src.tick = src.last_tick AND src.tick < {change_date} AND ({})", is_late.join(" OR ")));
+    let evidence = Evidence {
+        is_late: can_be_late.then(|| any(is_late)),
+        is_replay: last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain))),
+        ..Evidence::default()
+    };
+    let events = Events {
+        rows: Rows::new(table),
+        actions: evidence.classify(Action::Apply),
+        can_be_late,
+        redates,
+        change_moment: sql.cast(change_date, &DataType::Timestamp),
+        is_live: table.is_live("dim"),
+    };
+    let events = Selects::new(table, events);
+    let ctes = [CteName::Ranked].into_iter().chain(absent.then_some(CteName::WithDeletes));
+    let query = events.after(ctes.map(|name| events.cte(name)));
+    Step::derive(Stage::Events, "Of a member's rows in one tick, the last stands for all.", query)
+}

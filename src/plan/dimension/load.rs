@@ -1,0 +1,97 @@
+//! The order of a dimension's load: stage, guard, write, report.
+
+use std::sync::Arc;
+
+use super::lineage::{self, Planned};
+use super::{compare, events, guards, numbering, splice, timeline, versions, writes};
+use crate::model::{Role, Upstream};
+use crate::plan::action::{Action, Classification};
+use crate::plan::relation::{Relation, Stage, fragment};
+use crate::plan::routine::{Count, Derived, Report, Routine, Step};
+use crate::plan::source;
+use crate::plan::table::Table;
+use crate::sql::join;
+
+pub(crate) fn routine(table: &Arc<Table>) -> Routine {
+    let spec = &table.spec;
+    let planned = if lineage::is_needed(table) { Stage::Planned } else { Stage::Changes };
+    let mut steps = vec![read_source(table)];
+
+    let actions = if spec.is_feed() {
+        steps.push(events::stored_versions(table));
+        let states = if spec.splices() {
+            steps.extend(guards::steps(table, Stage::Source));
+            steps.extend(splice::keep_rows(table));
+            splice::states(table)
+        } else {
+            steps.push(events::judge(table));
+            steps.extend(guards::steps(table, Stage::Events));
+            timeline::states(table)
+        };
+        let (query, actions) = versions::changes(table, states);
+        let comment = "Replay each member's rows in date order, into the versions that it should have.";
+        steps.push(Step::derive(planned, comment, query));
+        actions
+    } else {
+        let (comparison, actions) = compare::steps(table, planned);
+        steps.extend(comparison);
+        steps.extend(guards::steps(table, planned));
+        actions
+    };
+    if lineage::is_needed(table) {
+        steps.push(Step::Derive(lineage::derive(table, Stage::Changes, Planned::of_load(table))));
+    }
+
+    let is_new = if spec.is_feed() { "dim_key IS NULL".into() } else { Action::New.is() };
+    let is_newcomer = format!("chg.{is_new} AND {} IS NULL", table.at(Role::DurableKey, "chg"));
+    steps.extend(numbering::fill_store(table, Stage::NewKeys, Stage::Changes, Some(is_newcomer)));
+    steps.push(Step::Write(writes::of_changes(table, &actions)));
+    steps.extend(numbering::adopt_found_keys(table));
+
+    Routine {
+        table: spec.name.clone(),
+        zone: spec.time_zone.clone(),
+        grain: spec.grain,
+        is_dated: needs_change_date(table),
+        locks: [&spec.name].into_iter().chain(spec.written_store()).cloned().collect(),
+        steps,
+        report: Report::new(table, counts(table, &actions), spec.is_feed()),
+    }
+}
+
+/// A table may be cheaper to read again than to copy. But rows can arrive in between, so it is copied unless
+/// one reading decides every write. A query of the user's is always run once.
+fn read_source(table: &Table) -> Step {
+    let spec = &table.spec;
+    let query = source::query(&spec.source.relation, source::dimension_inputs(table));
+    let may_run_again = !spec.is_feed() && spec.deletes.is_none() && matches!(spec.source.relation, Upstream::Table(_));
+    Step::Derive(Derived {
+        may_run_again,
+        ..Derived::new(Stage::Source, "The source, in the dimension's types.", query)
+    })
+}
+
+fn needs_change_date(table: &Table) -> bool {
+    let spec = &table.spec;
+    match spec.source.effective_at {
+        Some(_) => !spec.source.allow_future || spec.deletes_when_absent(),
+        None => spec.is_feed() || spec.dates().is_some() || table.has(Role::Type3ChangedAt),
+    }
+}
+
+fn counts(table: &Table, actions: &Classification) -> Vec<Count> {
+    let spec = &table.spec;
+    let is_versioned = actions.is_any(&[Action::Version, Action::Return, Action::Correct]);
+    let is_versioned =
+        is_versioned.map(|is| join([is].into_iter().chain(table.flag_is(Role::DeletedFlag, "", false)), " AND "));
+    let in_time = (!spec.is_feed()).then(|| Action::Late.is_not());
+    let is_deleted = join(["is_delete = 1".into()].into_iter().chain(in_time), " AND ");
+    let skipped = fragment!["(SELECT COUNT(*) FROM ", Relation::from(Stage::Skipped), ")"];
+    vec![
+        Count::of("new_members", actions.is_any(&[Action::New, Action::Fill])),
+        Count::of("versioned", is_versioned),
+        Count::of("overwritten", writes::can_overwrite(table).then(|| "overwrite = 1".into())),
+        Count::of("deleted", spec.deletes.as_ref().map(|_| is_deleted)),
+        Count::total("skipped", guards::skips_late_rows(table).then_some(skipped)),
+    ]
+}

@@ -1,0 +1,286 @@
+//! The statements that apply the stage `changes` to a dimension.
+
+use super::numbering::{NewRows, keyed_insert};
+use crate::model::{BEGINNING, Role};
+use crate::plan::action::Action::{Correct, Delete, Fill, Keep, New, Return, Version};
+use crate::plan::action::{Action, Classification};
+use crate::plan::column::Col;
+use crate::plan::relation::Stage;
+use crate::plan::table::Table;
+use crate::plan::write::{Assignment, Change, Insert, Update, Write};
+
+pub(super) fn can_overwrite(table: &Table) -> bool {
+    table.any(|role| role.is_overwritten() || role.ignores_null())
+}
+
+/// `actions` are those that the stage has.
+pub(super) fn of_changes(table: &Table, actions: &Classification) -> Write {
+    let writes = Writes { table, actions, date: table.sql.written_date(&table.change_date) };
+    let everywhere = [writes.overwrite_everywhere(), writes.fill_first_known()];
+    // Where only current rows can change, saying so lets a MERGE skip the files of closed history.
+    let only_current = table.marked_current("dim", true).filter(|_| !table.may_lack_current() && !table.spec.splices());
+    let on = if everywhere.iter().any(Option::is_some) {
+        vec![table.key.same("dim", "chg")]
+    } else {
+        [writes.by_key()].into_iter().chain(only_current).collect()
+    };
+    let (before, after) = if table.spec.is_feed() {
+        (writes.rewrite(), Vec::new())
+    } else {
+        (writes.close(), vec![writes.correct(), writes.fill(), writes.overwrite_current()])
+    };
+    let after = after.into_iter().chain(everywhere).flatten().map(Change::Update);
+    let changes = before.map(Change::Update).into_iter().chain([Change::Insert(writes.insert())]).chain(after);
+    let updating = Some("chg.dim_key IS NOT NULL".into());
+    Write {
+        table: table.spec.name.clone(),
+        alias: "dim",
+        stage: Stage::Changes,
+        on,
+        updating,
+        changes: changes.collect(),
+    }
+}
+
+pub(crate) fn unknown_member(table: &Table) -> Vec<Assignment> {
+    standing_row(table, false, |role, _| match role {
+        Role::SurrogateKey => Some(table.unknown_key()),
+        Role::DurableKey => Some("-1".into()),
+        _ => None,
+    })
+}
+
+/// A row that stands from the beginning of time: the unknown member, or a placeholder. `known` gives what it knows.
+pub(crate) fn standing_row(
+    table: &Table,
+    is_placeholder: bool,
+    known: impl Fn(Role, &Col) -> Option<String>,
+) -> Vec<Assignment> {
+    let mut latest = None;
+    let value = |(role, column): &(Role, Col)| {
+        let value = match role {
+            Role::ValidFrom => Some(table.moment(BEGINNING)),
+            Role::ValidTo => Some(table.open_end()),
+            Role::CurrentFlag => table.flag_value(*role, true),
+            Role::DeletedFlag => table.flag_value(*role, false),
+            Role::InferredFlag => table.flag_value(*role, is_placeholder),
+            Role::Version => Some("1".into()),
+            Role::Hash => {
+                is_placeholder.then(|| table.hash(|role, column| known(role, column).unwrap_or(column.null.clone())))
+            }
+            _ if role.copies_latest() => latest.take(),
+            _ => known(*role, column),
+        };
+        if column.current.is_some() {
+            latest.clone_from(&value);
+        }
+        Some(Assignment::new(column, value?))
+    };
+    table.columns.iter().filter_map(value).collect()
+}
+
+struct Writes<'a> {
+    table: &'a Table,
+    actions: &'a Classification,
+    date: String,
+}
+
+impl Writes<'_> {
+    fn by_key(&self) -> String {
+        format!("{} = chg.dim_key", self.table.surrogate_key.on("dim"))
+    }
+
+    fn is(&self, wanted: &[Action]) -> Option<String> {
+        self.actions.is_any(wanted).map(|test| format!("chg.{test}"))
+    }
+
+    /// The value that a row of `chg` wants in a column. A feed's stage has worked out more of them.
+    fn wanted(&self, role: Role, column: &Col, followed: Option<&Col>) -> Option<String> {
+        let table = self.table;
+        match role {
+            Role::SurrogateKey | Role::DurableKey | Role::InferredAt => None,
+            Role::Hash => Some(table.hash(|_, column| column.on("chg"))),
+            Role::InferredFlag => table.flag_value(role, false),
+            _ if table.spec.is_feed() => Some(column.on("chg")),
+            _ if role.copies_latest() => followed.map(|column| column.on("chg")),
+            Role::ValidFrom => Some(table.first_valid_from().map_or(self.date.clone(), |start| {
+                format!("CASE WHEN chg.{} THEN {start} ELSE {} END", New.is(), self.date)
+            })),
+            Role::ValidTo => Some(table.open_end()),
+            Role::CurrentFlag => table.flag_value(role, true),
+            _ => Some(column.on("chg")),
+        }
+    }
+
+    /// The wanted values of the columns whose role is `picked`.
+    fn values(&self, picked: impl Fn(Role) -> bool) -> Vec<(Role, &Col, String)> {
+        let mut followed = None;
+        let mut values = Vec::new();
+        for (role, column) in &self.table.columns {
+            followed = if column.current.is_some() { Some(column) } else { followed };
+            if picked(*role) {
+                values.extend(self.wanted(*role, column, followed).map(|value| (*role, column, value)));
+            }
+        }
+        values
+    }
+
+    fn assignments(&self, picked: impl Fn(Role) -> bool) -> Vec<Assignment> {
+        self.values(picked).into_iter().map(|(_, column, value)| Assignment::new(column, value)).collect()
+    }
+
+    fn differences(&self, picked: impl Fn(Role) -> bool) -> Vec<String> {
+        let differs = |(role, column, value): (Role, &Col, String)| match role {
+            Role::Hash => None,
+            Role::InferredFlag => self.table.flag_is(role, "dim", true),
+            Role::ValidFrom | Role::CurrentFlag | Role::Version => Some(format!("{} <> {value}", column.on("dim"))),
+            _ => Some(self.table.sql.differs(&column.on("dim"), &value, &column.data_type)),
+        };
+        self.values(picked).into_iter().filter_map(differs).collect()
+    }
+
+    fn update(&self, comment: &str, assignments: Vec<Assignment>, conditions: Vec<String>) -> Option<Update> {
+        let update =
+            Update { comment: comment.into(), assignments, on: self.by_key(), conditions, differences: Vec::new() };
+        Some(update).filter(|update| !update.assignments.is_empty())
+    }
+
+    fn close(&self) -> Option<Update> {
+        let table = self.table;
+        let mut end = table.valid_to_before(&self.date);
+        if table.spec.deletes_leave_gaps() {
+            let (start, after_one_tick) = (table.at(Role::ValidFrom, "dim"), table.valid_to_after_one_tick("dim"));
+            end = format!("CASE WHEN {start} = {} THEN {after_one_tick} ELSE {end} END", self.date);
+        }
+        let values = [(Role::ValidTo, Some(end)), (Role::CurrentFlag, table.flag_value(Role::CurrentFlag, false))];
+        let assignments =
+            values.into_iter().filter_map(|(role, value)| Some(Assignment::new(table.one(role)?, value?)));
+        let comment = if table.spec.deletes_leave_gaps() {
+            "Close the versions that changed or were deleted. None is ever empty."
+        } else {
+            "Close the versions whose Type 2 values changed."
+        };
+        self.update(comment, assignments.collect(), vec![self.is(&[Version, Delete])?])
+    }
+
+    fn insert(&self) -> Insert {
+        let (table, spec) = (self.table, &self.table.spec);
+        let start = spec.dates().map(|_| table.at(Role::ValidFrom, "chg"));
+        let rows = if spec.is_feed() {
+            let made = if spec.backdates() { Some("chg.key_tick".into()) } else { start.clone() };
+            NewRows { made, order: start, versions_before: "chg.versions_before".into(), knows_durable_key: true }
+        } else {
+            let versions_before = format!("CASE WHEN chg.{} THEN 0 END", New.is());
+            NewRows { made: start.map(|_| self.date.clone()), order: None, versions_before, knows_durable_key: true }
+        };
+        let mut insert = keyed_insert(table, &rows);
+        insert.assignments.extend(self.assignments(|_| true));
+        insert.condition =
+            if spec.is_feed() { Some("chg.dim_key IS NULL".into()) } else { self.is(&[New, Version, Return]) };
+        insert.comment =
+            if spec.history.is_some() { "Insert the new versions." } else { "Insert the new members." }.into();
+        insert
+    }
+
+    fn correct(&self) -> Option<Update> {
+        let spec = &self.table.spec;
+        let reopens = |role| spec.deletes_leave_gaps() && matches!(role, Role::ValidTo | Role::CurrentFlag);
+        let comment = if spec.history.is_some() {
+            "A change on the date that a version starts corrects that version."
+        } else {
+            "Flag the deleted members, and clear the flag of those that are back."
+        };
+        self.update(
+            comment,
+            self.assignments(|role: Role| role.is_corrected() || reopens(role)),
+            vec![self.is(&[Correct])?],
+        )
+    }
+
+    fn fill(&self) -> Option<Update> {
+        let is_filled = |role: Role| {
+            role.is_attribute() || role.is_corrected() || role.is_member_wide() || role == Role::InferredFlag
+        };
+        self.update(
+            "A placeholder's first real row fills it in place.",
+            self.assignments(is_filled),
+            vec![self.is(&[Fill])?],
+        )
+    }
+
+    fn overwrite_current(&self) -> Option<Update> {
+        let picked = Role::is_overwritten_in_current_only;
+        let conditions = vec!["chg.overwrite = 1".into(), self.is(&[Keep, Correct])?];
+        let update = self.update("Overwrite in the current version only.", self.assignments(picked), conditions)?;
+        Some(Update { differences: self.differences(picked), ..update })
+    }
+
+    /// A feed brings each stored version that it has staged to the state that the stage wants.
+    fn rewrite(&self) -> Option<Update> {
+        let spec = &self.table.spec;
+        let picked = |role: Role| match role {
+            Role::BusinessKey => false,
+            Role::ValidFrom => spec.splices() && spec.backdates(),
+            Role::Version => spec.splices(),
+            _ if role.keeps_first_value() => spec.splices() || spec.inferred.is_some(),
+            _ => true,
+        };
+        let comment = if spec.history.is_some() {
+            "Close, correct or overwrite the stored versions."
+        } else {
+            "Overwrite the stored members."
+        };
+        Some(Update {
+            differences: self.differences(picked),
+            ..self.update(comment, self.assignments(picked), Vec::new())?
+        })
+    }
+
+    /// An update of all of a member's versions, unless [`Self::rewrite`] has reached them all.
+    fn everywhere(
+        &self,
+        comment: &str,
+        assignments: Vec<Assignment>,
+        condition: String,
+        differences: Vec<String>,
+    ) -> Option<Update> {
+        let spec = &self.table.spec;
+        if spec.splices() || (spec.is_feed() && spec.history.is_none()) || differences.is_empty() {
+            return None;
+        }
+        let on = self.table.key.same("dim", "chg");
+        Some(Update { comment: comment.into(), assignments, on, conditions: vec![condition], differences })
+    }
+
+    fn overwrite_everywhere(&self) -> Option<Update> {
+        let (table, picked) = (self.table, Role::is_member_wide);
+        let condition = match (table.any(Role::copies_latest), table.spec.is_feed()) {
+            (false, _) => "chg.overwrite = 1".into(),
+            (true, true) => "chg.dim_key IS NOT NULL".into(),
+            (true, false) => self.is(&[Version, Return, Correct, Keep])?,
+        };
+        let comment = if table.spec.history.is_some() {
+            "Overwrite in every version."
+        } else {
+            "Overwrite the values that changed."
+        };
+        self.everywhere(comment, self.assignments(picked), condition, self.differences(picked))
+    }
+
+    fn fill_first_known(&self) -> Option<Update> {
+        let table = self.table;
+        let first =
+            |column: &Col| if table.spec.is_feed() { format!("chg.{}", column.first) } else { column.on("chg") };
+        let filled = |role: Role, column: &Col| match role.ignores_null() {
+            true => format!("COALESCE({}, {})", column.like_staged("dim", &table.sql), first(column)),
+            false => column.on("dim"),
+        };
+        let columns = || table.all(Role::ignores_null);
+        let hash = table.one(Role::Hash).map(|column| Assignment::new(column, table.hash(filled)));
+        let assignments = columns().map(|column| Assignment::new(column, filled(Role::Type1_5, column))).chain(hash);
+        let is_unknown =
+            columns().map(|column| format!("({} IS NULL AND {} IS NOT NULL)", column.on("dim"), first(column)));
+        let comment = "The first known value of a Type 1.5 column goes into every version.";
+        self.everywhere(comment, assignments.collect(), "chg.overwrite = 1".into(), is_unknown.collect())
+    }
+}

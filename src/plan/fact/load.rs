@@ -1,0 +1,87 @@
+//! The order of a fact's load: stage, guard, infer, look up, write.
+
+use std::collections::BTreeSet;
+
+use super::{keys, placeholders};
+use crate::model::{Grain, Missing, Rekey, Role};
+use crate::plan::fact_table::FactTable;
+use crate::plan::guard::{Guard, RequiredMember, exactly};
+use crate::plan::lookup::Join;
+use crate::plan::relation::Stage;
+use crate::plan::routine::{Count, Report, Routine, Step};
+use crate::plan::write::{Assignment, Change, Insert, Update, Write};
+
+pub(crate) fn routine(fact: &FactTable) -> Routine {
+    let spec = &fact.spec;
+    let mut steps = vec![
+        Step::derive(Stage::Source, "The source, in the types of the fact and its dimensions.", fact.source()),
+        Step::Guard(guard(fact).into()),
+    ];
+    steps.extend(fact.with(Missing::Infer).zip(1..).flat_map(|(join, number)| placeholders::add(fact, join, number)));
+    let comment = "Find each fact's keys, and keep the facts that are new or differ.";
+    steps.extend([Step::derive(Stage::Changes, comment, keys::changes(fact)), Step::Write(write(fact))]);
+
+    let dimensions = || fact.with(Missing::Infer).map(|join| &join.table.spec);
+    let locked: [BTreeSet<_>; 2] =
+        [dimensions().map(|spec| &spec.name).collect(), dimensions().filter_map(|spec| spec.written_store()).collect()];
+    let counts = vec![
+        Count::of("inserted", Some("action = 'insert'".into())),
+        Count::of("updated", Some("action = 'update'".into())),
+    ];
+    Routine {
+        table: spec.name.clone(),
+        zone: fact.time_zone(),
+        grain: Grain::Timestamp,
+        is_dated: fact.with(Missing::Infer).any(|join| join.table.has(Role::InferredAt))
+            || spec.lookups.iter().any(|lookup| matches!(lookup.rekey, Some(Rekey::Days(_)))),
+        locks: [&spec.name].into_iter().chain(locked.into_iter().flatten()).cloned().collect(),
+        steps,
+        report: Report::new(&fact.key, counts, false),
+    }
+}
+
+fn guard(fact: &FactTable) -> Guard {
+    let sql = &*fact.sql;
+    let values = fact.columns.iter().chain(fact.unstored.iter().map(|(column, _)| column));
+    let values = values.map(|column| exactly(sql, &column.name, &column.data_type)).collect();
+    let mut guard = Guard::new((&fact.key).into(), &fact.spec.name, &fact.key, &[], values);
+    fact.key.columns.iter().for_each(|column| guard.check_column(sql, column, None));
+    for (column, spec) in fact.columns.iter().zip(&fact.spec.columns) {
+        guard.check_column(sql, column, (!spec.nullable).then_some(""));
+    }
+    for join in fact.with(Missing::Infer) {
+        join.known_values().for_each(|(target, value)| guard.refuse_too_long(sql, &value, target));
+    }
+    let required = |join: &Join| {
+        let cause = format!("{} has no version to give {}", sql.renamed(&join.table.spec.name), join.column.label);
+        RequiredMember { cause: sql.text(&cause), join: join.clause("src"), found: join.found() }
+    };
+    guard.required = fact.with(Missing::Fail).map(required).collect();
+    guard
+}
+
+fn write(fact: &FactTable) -> Write {
+    let (on, is_update) = (fact.key.same("fact", "chg"), "chg.action = 'update'".to_owned());
+    let update = Update {
+        comment: "A fact that is loaded again is updated.".into(),
+        assignments: fact.replaced().map(Assignment::staged).collect(),
+        on: on.clone(),
+        conditions: vec![is_update.clone()],
+        differences: Vec::new(),
+    };
+    let insert = Insert {
+        comment: "Insert the new facts.".into(),
+        assignments: fact.stored().map(Assignment::staged).collect(),
+        condition: Some("chg.action = 'insert'".into()),
+        ..Insert::default()
+    };
+    let update = Some(update).filter(|update| !update.assignments.is_empty()).map(Change::Update);
+    Write {
+        table: fact.spec.name.clone(),
+        alias: "fact",
+        stage: Stage::Changes,
+        on: vec![on],
+        updating: Some(is_update),
+        changes: update.into_iter().chain([Change::Insert(insert)]).collect(),
+    }
+}

@@ -1,0 +1,92 @@
+//! A load, as steps that derive a stage, guard, or write.
+
+use serde::Serialize;
+
+use super::guard::Guard;
+use super::query::{Query, Selects, Subject, shape};
+use super::relation::{Fragment, Stage};
+use super::write::Write;
+use crate::model::{Grain, TableName, TimeZone};
+
+#[derive(Clone)]
+pub(crate) struct Routine {
+    pub table: TableName,
+    /// The zone and type of its change date, and whether any step reads that.
+    pub zone: TimeZone,
+    pub grain: Grain,
+    pub is_dated: bool,
+    /// In the order in which every load takes them.
+    pub locks: Vec<TableName>,
+    pub steps: Vec<Step>,
+    pub report: Report,
+}
+
+#[derive(Clone)]
+pub(crate) enum Step {
+    Derive(Derived),
+    Guard(Box<Guard>),
+    Write(Write),
+}
+
+#[derive(Clone)]
+pub(crate) struct Derived {
+    pub stage: Stage,
+    pub comment: String,
+    pub query: Query,
+    /// Whether an engine may run the query again wherever the stage is read, in place of keeping its rows.
+    pub may_run_again: bool,
+}
+
+impl Derived {
+    pub fn new(stage: Stage, comment: impl Into<String>, query: Query) -> Self {
+        Self { stage, comment: comment.into(), query, may_run_again: false }
+    }
+}
+
+impl Step {
+    pub fn derive(stage: Stage, comment: impl Into<String>, query: Query) -> Self {
+        Self::Derive(Derived::new(stage, comment, query))
+    }
+}
+
+/// What a load says that it did, from the stage `changes`.
+#[derive(Clone)]
+pub(crate) struct Report {
+    pub counts: Vec<Count>,
+    pub query: Query,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Count {
+    /// As a column, and in a message.
+    name: &'static str,
+    word: &'static str,
+    /// Picks the rows that count, if any do.
+    condition: Option<String>,
+    /// The figure, if it is not the number of those.
+    total: Option<Fragment>,
+}
+
+impl Count {
+    pub fn of(name: &'static str, condition: Option<String>) -> Self {
+        Self { name, word: name.trim_end_matches("_members"), condition, total: None }
+    }
+
+    pub fn total(name: &'static str, total: Option<Fragment>) -> Self {
+        Self { total, ..Self::of(name, None) }
+    }
+}
+
+#[derive(Serialize)]
+struct Counted {
+    counts: Vec<Count>,
+    by_member: bool,
+}
+shape!(Counted, "queries/report.sql");
+
+impl Report {
+    /// `by_member` if the stage has several rows for a member.
+    pub fn new(subject: impl Into<Subject>, counts: Vec<Count>, by_member: bool) -> Self {
+        Self { query: Selects::new(subject, Counted { counts: counts.clone(), by_member }).alone(), counts }
+    }
+}

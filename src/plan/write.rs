@@ -1,0 +1,98 @@
+//! What one stage does to one table.
+
+use super::column::Col;
+use super::relation::{Fragment, Named, Stage, named};
+use crate::model::TableName;
+use crate::sql::any_in_brackets;
+
+#[derive(Clone)]
+pub(crate) struct Write {
+    pub table: TableName,
+    pub alias: &'static str,
+    /// Statements call it `chg`.
+    pub stage: Stage,
+    /// The conditions that pair each stored row with the one row of the stage that may update it.
+    pub on: Vec<String>,
+    /// Picks out those rows of the stage.
+    pub updating: Option<String>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Change {
+    Update(Update),
+    Insert(Insert),
+}
+
+/// Where two updates of a write set one column of one row, the first decides.
+#[derive(Clone)]
+pub(crate) struct Update {
+    pub comment: String,
+    pub assignments: Vec<Assignment>,
+    pub on: String,
+    pub conditions: Vec<String>,
+    /// If there are any, one must hold: they spare the rows that the update would leave as they are.
+    pub differences: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Insert {
+    pub comment: String,
+    pub assignments: Vec<Assignment>,
+    pub join: Option<Fragment>,
+    pub condition: Option<String>,
+    /// The order in which the engine should number the rows.
+    pub order: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Assignment {
+    pub column: String,
+    pub value: Fragment,
+    /// A name for the value, if it needs more than the stage's own row and so cannot stand in a MERGE's VALUES.
+    pub computed_as: Option<&'static str>,
+}
+
+impl Write {
+    /// A write of one change, to the rows that `on` pairs.
+    pub fn of(table: &TableName, alias: &'static str, stage: Stage, on: String, change: Change) -> Self {
+        Self { table: table.clone(), alias, stage, on: vec![on], updating: None, changes: vec![change] }
+    }
+}
+
+impl Change {
+    pub fn comment(&self) -> &str {
+        let (Self::Update(Update { comment, .. }) | Self::Insert(Insert { comment, .. })) = self;
+        comment
+    }
+}
+
+impl Assignment {
+    pub fn new(column: &Col, value: impl Into<Fragment>) -> Self {
+        Self { column: column.stored.clone(), value: value.into(), computed_as: None }
+    }
+
+    pub fn staged(column: &Col) -> Self {
+        Self::new(column, column.on("chg"))
+    }
+
+    pub fn listed(assignments: &[Self]) -> Vec<Named> {
+        assignments.iter().map(|assignment| named(&assignment.column, assignment.value.clone())).collect()
+    }
+}
+
+impl Update {
+    /// All that a paired row must meet to be written.
+    pub fn filter(&self) -> Vec<String> {
+        let differs = (!self.differences.is_empty()).then(|| any_in_brackets(self.differences.clone()));
+        self.conditions.iter().cloned().chain(differs).collect()
+    }
+}
+
+impl Insert {
+    /// What follows the FROM.
+    pub fn clauses(&self) -> Vec<Fragment> {
+        let condition = self.condition.as_ref().map(|condition| format!("WHERE {condition}").into());
+        self.join.clone().into_iter().chain(condition).collect()
+    }
+}

@@ -1,8 +1,0 @@
-SELECT
-    {% for item in items %}
-    {{ item }},
-    {% endfor %}
-FROM {{ from }} AS chg
-{% if join %}
-{{ join }}
-{% endif %}

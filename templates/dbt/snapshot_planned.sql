@@ -1,6 +1,0 @@
-SELECT
-    wanted.*,
-    {% if deleted_flag %}
-    {{ deleted_flag_when('is_delete = 1') }} AS {{ deleted_flag }},
-    {% endif %}
-FROM wanted

@@ -1,8 +1,0 @@
-{% for check in warnings %}
-{% if not loop.first %}
-UNION ALL
-{% endif %}
-SELECT '{{ check.name }}' AS check_name, {{ label }} AS table_name, {{ key_text('dim') }} AS offending_key
-FROM {{ table }} AS dim
-WHERE {{ check.condition }}
-{% endfor %}

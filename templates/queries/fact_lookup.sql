@@ -1,0 +1,10 @@
+{% macro result() %}
+SELECT
+    {% for item in items %}
+    {{ item }},
+    {% endfor %}
+FROM {{ cte.staged }} AS src
+{% for join in joins %}
+{{ join }}
+{% endfor %}
+{% endmacro %}

@@ -1,0 +1,22 @@
+{% macro result() %}
+SELECT
+{% for count in counts %}
+    {% if count.condition %}
+    COUNT(CASE WHEN {{ count.name ~ ' = 1' if by_member else count.condition }} THEN 1 END) AS {{ count.name }},
+    {% else %}
+    {{ count.total or 0 }} AS {{ count.name }},
+    {% endif %}
+{% endfor %}
+{% if by_member %}
+{{ into }}FROM (
+    SELECT
+    {% for count in counts if count.condition %}
+        MAX(CASE WHEN {{ count.condition }} THEN 1 ELSE 0 END) AS {{ count.name }},
+    {% endfor %}
+    FROM {{ stage.changes }}
+    GROUP BY {{ member('') }}
+) AS by_member
+{% else %}
+{{ into }}FROM {{ stage.changes }}
+{% endif %}
+{% endmacro %}

@@ -1,0 +1,8 @@
+{% macro result() %}
+SELECT dim.*{% for neighbour in neighbours %},
+    {{ neighbour }}{% endfor +%}
+{{ into }}FROM {{ rows }} AS dim
+{% for condition in conditions %}
+{{ 'WHERE' if loop.first else '    AND' }} {{ condition }}
+{% endfor %}
+{% endmacro %}

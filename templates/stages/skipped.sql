@@ -1,2 +1,0 @@
-SELECT DISTINCT {{ key_list('chg') }}
-{{ into }}{{ late }}
