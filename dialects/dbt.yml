@@ -48,6 +48,7 @@ types:
   string_key: "{0}"
   date: date
   timestamp: "«dimgen_type_timestamp»"
+  finest_timestamp: null
   timestamptz: "«dimgen_type_timestamptz»"
   uuid: "«dimgen_type_uuid»"
   binary: "«dimgen_type_binary»"
@@ -104,6 +105,13 @@ hashing:
   timestamptz: "«dimgen_encode_timestamptz¦{0}»"
   uuid: "«dimgen_encode_uuid¦{0}»"
 
+limits:
+  table_columns: null
+  query_columns: null
+  index_columns: null
+  index_bytes: null
+  primary_key_bytes: null
+
 capabilities:
   packaging: dbt_project
   staging: ctes
@@ -114,6 +122,7 @@ capabilities:
   catalog_in_definitions: true
   source_as_view: true
   lock_table: false
+  stamp_table: false
   indexes: false
   unsized_index_keys: true
   expression_indexes: false

@@ -33,6 +33,7 @@ types:
   string_key: "{0}"
   date: DATE
   timestamp: TIMESTAMP
+  finest_timestamp: null
   timestamptz: TIMESTAMPTZ
   uuid: UUID
   binary: BLOB
@@ -90,6 +91,13 @@ hashing:
   timestamptz: "CAST(epoch_us({0}) AS VARCHAR)"
   uuid: "CAST({0} AS VARCHAR)"
 
+limits:
+  table_columns: null
+  query_columns: null
+  index_columns: null
+  index_bytes: null
+  primary_key_bytes: null
+
 capabilities:
   packaging: scripts
   staging: tables
@@ -101,6 +109,7 @@ capabilities:
   source_as_view: true
   sorted_changes: false
   lock_table: true
+  stamp_table: true
   indexes: false
   unsized_index_keys: true
   expression_indexes: false

@@ -37,6 +37,7 @@ types:
   string_key: "{0} COLLATE Latin1_General_100_BIN2_UTF8"
   date: date
   timestamp: datetime2(6)
+  finest_timestamp: null
   # No column can hold an offset, so instants are stored in UTC.
   timestamptz: datetime2(6)
   uuid: uniqueidentifier
@@ -97,6 +98,13 @@ hashing:
   timestamptz: "CAST(DATEDIFF_BIG(microsecond, CAST('1970-01-01' AS datetime2(6)), {0}) AS varchar(20))"
   uuid: "LOWER(CAST({0} AS varchar(36)))"
 
+limits:
+  table_columns: 1024
+  query_columns: 4096
+  index_columns: null
+  index_bytes: null
+  primary_key_bytes: null
+
 capabilities:
   packaging: procedures
   staging: tables
@@ -108,6 +116,7 @@ capabilities:
   source_as_view: false
   sorted_changes: false
   lock_table: true
+  stamp_table: true
   indexes: false
   unsized_index_keys: true
   expression_indexes: false

@@ -33,6 +33,7 @@ types:
   string_key: "{0}"
   date: date
   timestamp: timestamp
+  finest_timestamp: null
   timestamptz: timestamptz
   uuid: uuid
   binary: bytea
@@ -89,6 +90,13 @@ hashing:
     + CAST(to_char({0}, 'US') AS bigint) AS text)
   uuid: "CAST({0} AS text)"
 
+limits:
+  table_columns: 1600
+  query_columns: 1664
+  index_columns: 32
+  index_bytes: null
+  primary_key_bytes: null
+
 capabilities:
   packaging: procedures
   staging: tables
@@ -100,6 +108,7 @@ capabilities:
   source_as_view: true
   sorted_changes: true
   lock_table: false
+  stamp_table: false
   indexes: true
   unsized_index_keys: true
   expression_indexes: true

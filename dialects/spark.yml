@@ -28,6 +28,7 @@ types:
   string_key: "{0}"
   date: DATE
   timestamp: TIMESTAMP_NTZ
+  finest_timestamp: null
   timestamptz: TIMESTAMP
   uuid: STRING
   binary: BINARY
@@ -93,6 +94,13 @@ hashing:
   timestamptz: "CAST(unix_micros({0}) AS STRING)"
   uuid: "{0}"
 
+limits:
+  table_columns: null
+  query_columns: null
+  index_columns: null
+  index_bytes: null
+  primary_key_bytes: null
+
 capabilities:
   packaging: scripts
   staging: views
@@ -104,6 +112,7 @@ capabilities:
   source_as_view: true
   sorted_changes: false
   lock_table: false
+  stamp_table: true
   indexes: false
   unsized_index_keys: true
   expression_indexes: false

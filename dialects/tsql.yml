@@ -36,6 +36,7 @@ types:
   string_key: "{0} COLLATE Latin1_General_100_BIN2"
   date: date
   timestamp: datetime2(6)
+  finest_timestamp: datetime2(7)
   timestamptz: datetimeoffset(6)
   uuid: uniqueidentifier
   binary: varbinary(max)
@@ -98,6 +99,13 @@ hashing:
   timestamptz: "CAST(DATEDIFF_BIG(microsecond, CAST('1970-01-01' AS datetimeoffset(6)), {0}) AS nvarchar(20))"
   uuid: "LOWER(CAST({0} AS nvarchar(36)))"
 
+limits:
+  table_columns: 1024
+  query_columns: 4096
+  index_columns: 32
+  index_bytes: 1700
+  primary_key_bytes: 900
+
 capabilities:
   packaging: procedures
   staging: tables
@@ -109,6 +117,7 @@ capabilities:
   source_as_view: false
   sorted_changes: false
   lock_table: false
+  stamp_table: true
   indexes: true
   unsized_index_keys: false
   expression_indexes: false

@@ -1,5 +1,6 @@
 //! From a project to the files of one dialect: plan, lower, emit and check, a table at a time.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -33,13 +34,22 @@ impl Project {
         let tables: Vec<_> = dimensions.chain(facts).map(|outline| table_files(emitter, &outline)).collect();
         let written = tables.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Vec<_>>();
 
-        let deploy =
-            emitter.deploy(written.iter().filter(|it| it.file.is_definition(sql)).map(|it| it.text.as_str()))?;
+        // Every table is checked against its stamp before a view or a procedure is replaced.
+        let mut definitions: Vec<_> = written.iter().filter(|it| it.file.is_definition(sql)).collect();
+        definitions.sort_by_key(|it| it.file != File::Create);
+        let deploy = emitter.deploy(definitions.iter().map(|it| it.text.as_str()), self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.
-        if sql.settings.templates.contains_key("files/deploy.sql") {
+        if sql.settings.templates.keys().any(|path| path == "files/deploy.sql" || path.starts_with("tables/")) {
             syntax::check(sql.dialect, DEPLOY, &deploy)?;
         }
         Ok(written.into_iter().map(|it| (it.path, it.text)).chain([(DEPLOY.into(), deploy)]).collect())
+    }
+
+    /// How many catalogs the tables are in, the session's own being one.
+    fn catalogs(&self) -> usize {
+        let dimensions = self.dimensions.iter().flat_map(|spec| [&spec.name].into_iter().chain(spec.key_store()));
+        let tables = dimensions.chain(self.facts.iter().map(|spec| &spec.name));
+        tables.map(|table| table.catalog.as_ref().map(|name| name.to_lowercase())).collect::<BTreeSet<_>>().len()
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) struct DialectData {
     pub types: Types,
     pub spellings: Spellings,
     pub hashing: Hashing,
+    pub limits: Limits,
     pub capabilities: Capabilities,
 }
 
@@ -57,6 +58,8 @@ pub(crate) struct Types {
     pub string_key: Pattern,
     pub date: String,
     pub timestamp: String,
+    /// A timestamp with seven fraction digits, which an open end may have. Without one it is cut to six.
+    pub finest_timestamp: Option<String>,
     pub timestamptz: String,
     pub uuid: String,
     pub binary: String,
@@ -139,6 +142,19 @@ pub(crate) struct Hashing {
     pub uuid: Pattern,
 }
 
+/// The most that the engine takes. `None` is no limit that a spec could reach.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Limits {
+    /// The columns of a table, be it a stage, and those of a select list.
+    pub table_columns: Option<usize>,
+    pub query_columns: Option<usize>,
+    pub index_columns: Option<usize>,
+    /// The declared bytes in the key of an index, and in a primary key.
+    pub index_bytes: Option<u32>,
+    pub primary_key_bytes: Option<u32>,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Capabilities {
@@ -159,6 +175,8 @@ pub(crate) struct Capabilities {
     pub sorted_changes: bool,
     /// Whether loads exclude one another by updating a table made for that.
     pub lock_table: bool,
+    /// Whether a table's stamp is a row in a table beside it. Otherwise it is on the table itself.
+    pub stamp_table: bool,
     pub indexes: bool,
     /// Whether an index may hold a string or binary column of no stated length.
     pub unsized_index_keys: bool,

@@ -127,12 +127,17 @@ impl Emitter {
         self.templates.file(template, named_by(&self.naming(&outline.table), values)).map(Some)
     }
 
-    /// `definitions` are finished files, in order.
-    pub fn deploy<'a>(&self, definitions: impl Iterator<Item = &'a str>) -> Result<String, Diagnostic> {
+    /// `definitions` are finished files, in order, and write to that many `catalogs`.
+    pub fn deploy<'a>(
+        &self,
+        definitions: impl Iterator<Item = &'a str>,
+        catalogs: usize,
+    ) -> Result<String, Diagnostic> {
         let title = "Every definition, in dependency order. It is safe to run again.".to_owned();
         let header = self.templates.header(&self.sql, None, &[title])?;
         let parts: Vec<_> = definitions.map(|text| Value::from(layout::verbatim(text.trim_end()))).collect();
-        self.templates.file("files/deploy.sql", context! { header, parts })
+        let tables = format!("tables/{}.sql", self.sql.dialect);
+        self.templates.file("files/deploy.sql", context! { header, parts, tables, catalogs })
     }
 
     pub fn query(&self, owner: &TableName, query: &Query, into: &str) -> Result<String, Diagnostic> {
@@ -169,6 +174,7 @@ impl Emitter {
             fixed_date => sql.settings.change_date.map(|at| sql.moment(at, Grain::Timestamp)),
             two_step => sql.is_two_step(),
             locks => routine.locks.iter().map(|table| self.lock(table)).collect::<Vec<_>>(),
+            stamps => value(&routine.stamps),
             views => stages(true),
             counts => value(&routine.report.counts),
         };

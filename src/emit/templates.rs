@@ -125,8 +125,8 @@ fn print(state: &State, value: &Value) -> Result<String, Error> {
 }
 
 /// Quotes a Postgres body with a tag that it does not hold.
-fn dollar_quoted(body: &str) -> String {
-    let mut tag = String::from("$load");
+fn dollar_quoted(body: &str, word: Option<&str>) -> String {
+    let mut tag = format!("${}", word.unwrap_or("load"));
     while body.contains(&format!("{tag}$")) {
         tag.push('_');
     }

@@ -113,7 +113,7 @@ fn a_snapshots_schema_may_be_jinja() {
 #[test]
 fn takes_the_open_end_from_the_default() {
     for (default, open_end) in
-        [("99991231", "9999-12-31T00:00:00"), ("9999-12-31 23:59:59.9999999", "9999-12-31T23:59:59.999999")]
+        [("99991231", "9999-12-31T00:00:00"), ("9999-12-31 23:59:59.9999999", "9999-12-31T23:59:59.9999999")]
     {
         let sql =
             format!("CREATE TABLE t (id int, a int, valid_from datetime2, valid_to datetime2 DEFAULT ('{default}'))");

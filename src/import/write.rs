@@ -5,7 +5,7 @@ use jiff::civil::Time;
 use super::draft::{Column, Draft, Part};
 use super::yaml::{Yaml, is_unprintable, prose, scalar};
 use crate::model::DataType;
-use crate::spec::parse_date_time;
+use crate::spec::parse_open_end;
 
 pub(super) fn spec(draft: &Draft, file_name: &str) -> String {
     let mut yaml = Yaml::default();
@@ -144,15 +144,8 @@ fn conventions(yaml: &mut Yaml, draft: &Draft) {
         true => yaml.line("  end: inclusive".into(), guess("`exclusive` if a version ends on the day the next starts")),
         false => yaml.line("  end: exclusive".into(), guess("a version ends at the moment the next starts")),
     }
-    // SQL Server's last moment has seven digits after the point, and a spec's timestamps have six.
-    let default = end.default.as_deref().unwrap_or_default();
-    let cut = default.split_at_checked("9999-12-31 23:59:59.999999".len()).filter(|(_, more)| !more.is_empty());
-    let why = if cut.is_some() {
-        "the column's default, cut to microseconds: update current rows to match"
-    } else {
-        "the column's default"
-    };
-    let (open_end, why) = match parse_date_time(cut.map_or(default, |(kept, _)| kept)) {
+    let (default, why) = (end.default.as_deref().unwrap_or_default(), "the column's default");
+    let (open_end, why) = match parse_open_end(default) {
         Some(moment) if is_daily || moment.time() == Time::midnight() => (moment.date().to_string(), why),
         Some(moment) => (scalar(&moment.strftime("%F %T%.f").to_string()), why),
         None if default == "infinity" => {

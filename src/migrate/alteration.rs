@@ -93,7 +93,7 @@ impl<'a> Alteration<'a> {
     pub fn values(&self, emitter: &Emitter) -> Result<Value, Diagnostic> {
         let sql = self.sql;
         let work_table = sql.table(&sql.beside(&self.change.name, "", "_migrating"));
-        let mut empty_table = self.new.clone();
+        let mut empty_table = self.new.without_stamp();
         empty_table.first_row.clear();
         Ok(context! {
             table => value(self.new),

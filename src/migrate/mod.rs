@@ -3,6 +3,7 @@
 //! Each stored table gets a [`change::Change`]: where every new column comes from, and the query that works out the values.
 //! [`script`] turns that into statements, which `templates/migrate/` spells.
 
+mod accept;
 mod alteration;
 mod change;
 mod columns;
@@ -15,6 +16,7 @@ mod rows;
 mod script;
 mod side;
 mod side_tables;
+mod stamping;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,32 +24,29 @@ use std::sync::Arc;
 
 use minijinja::context;
 
+pub(crate) use self::accept::accept;
 use self::review::Review;
 pub(crate) use self::review::{Options, Rename};
 use self::script::Script;
 use self::side::Side;
-use crate::dialect::data::Packaging;
+use self::stamping::Stamping;
 use crate::emit::macros::Macros;
 use crate::emit::script::File;
 use crate::plan::fact_table::FactTable;
 use crate::plan::outline::Outline;
+use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::{Diagnostic, Diagnostics, Dialect, Project, plan};
 
 type Done = Result<(), Diagnostic>;
 
 pub(crate) fn script(old: &Project, new: &Project, dialect: Dialect, options: &Options) -> Result<String, Diagnostics> {
-    if dialect.data()?.capabilities.packaging == Packaging::DbtProject {
-        let help = "generate the new project and run `dbt build`: dbt rebuilds the models and adds new columns to a \
-                    snapshot itself. \"Changing a spec\" in docs/dbt.md says which changes need more than that";
-        return Err(Diagnostic::error("unsupported", "`migrate` writes no script for dbt").help(help).into());
-    }
     let (old, new) = (Side::new(old, dialect)?, Side::new(new, dialect)?);
     let macros = Macros::new(&new.emitter, "migrate");
     let mut review = Review::new(options);
     conventions::of_projects(&old, &new, &mut review);
-    let mut migration =
-        Migration { old: &old, new: &new, review, script: Script::new(&macros), stores: BTreeSet::new() };
+    let (script, stamping) = (Script::new(&macros), Stamping::new(&old, &new, &options.renames));
+    let mut migration = Migration { old: &old, new: &new, review, script, stamping, stores: BTreeSet::new() };
 
     let dimensions: BTreeMap<_, _> = old.dimensions.iter().map(|it| (old.sql.table(&it.spec.name), it)).collect();
     for table in &new.dimensions {
@@ -64,10 +63,11 @@ pub(crate) fn script(old: &Project, new: &Project, dialect: Dialect, options: &O
         }
     }
 
-    let Migration { review, script, .. } = migration;
+    let Migration { review, mut script, stamping, .. } = migration;
     let losses: Vec<_> = review.finish()?.iter().map(|loss| new.sql.comment(loss)).collect();
+    let locked = stamping.add_to(&mut script)?;
     let (has_facts, has_procedures) = (!new.facts.is_empty(), new.sql.has_procedures());
-    Ok(macros.finish(context! { losses, has_facts, has_procedures, ..script.finish() })?)
+    Ok(macros.finish(context! { accepts => false, losses, has_facts, has_procedures, ..script.finish(&locked) })?)
 }
 
 struct Migration<'a> {
@@ -75,6 +75,7 @@ struct Migration<'a> {
     new: &'a Side,
     review: Review<'a>,
     script: Script<'a>,
+    stamping: Stamping<'a>,
     /// The key stores that have had their turn. Specs share them.
     stores: BTreeSet<String>,
 }
@@ -85,6 +86,7 @@ impl Migration<'_> {
         self.script.leave();
         self.script.statements(&format!("Make {name}."), &self.new.emitter.statements(table, File::Create)?);
         self.define_views(table)?;
+        self.stamping.note_new(table);
         self.define_load(None, table)
     }
 
@@ -105,10 +107,10 @@ impl Migration<'_> {
                 != self.new.emitter.statements(&after, File::Views)?;
         for (fact, change) in facts.filter_map(|fact| Some((fact, fact::without_old_versions(fact, old)?))) {
             let tables = plan::fact::tables::definitions(fact);
-            self.script.turn_to(&fact.spec.name, &fact.time_zone());
+            self.script.turn_to(&fact.spec.name, &fact.time_zone(), &Stamp::of_fact(fact));
             self.script.change(&change, &tables, &tables)?;
         }
-        self.script.turn_to(&new.spec.name, &new.spec.time_zone);
+        self.script.turn_to(&new.spec.name, &new.spec.time_zone, &Stamp::of_dimension(new));
         if has_new_views {
             self.script.release_views(old, loses_history)?;
         }
@@ -119,16 +121,20 @@ impl Migration<'_> {
         if has_new_views {
             self.define_views(&after)?;
         }
-        self.define_load(Some(&before), &after)
+        self.define_load(Some(&before), &after)?;
+        self.stamping.follow(before, after);
+        Ok(())
     }
 
     fn fact(&mut self, old: &FactTable, new: &FactTable) -> Done {
         self.review.turn_to(&new.sql.renamed(&new.spec.name), &old.spec.origin, &new.spec.origin);
         let change = fact::change(old, new, &mut self.review);
         let (before, after) = (Outline::of_fact(old), Outline::of_fact(new));
-        self.script.turn_to(&new.spec.name, &new.time_zone());
+        self.script.turn_to(&new.spec.name, &new.time_zone(), &Stamp::of_fact(new));
         self.script.change(&change, &before.definitions, &after.definitions)?;
-        self.define_load(Some(&before), &after)
+        self.define_load(Some(&before), &after)?;
+        self.stamping.follow(before, after);
+        Ok(())
     }
 
     fn define_views(&mut self, table: &Outline) -> Done {

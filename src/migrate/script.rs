@@ -11,39 +11,43 @@ use crate::emit::macros::Macros;
 use crate::emit::templates::value;
 use crate::model::{TableName, TimeZone};
 use crate::plan::definition::Definition;
+use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::sql::Sql;
 
 pub(super) struct Script<'a> {
     sql: &'a Sql,
     macros: &'a Macros,
-    steps: Vec<Value>,
-    /// The spec in hand, and the zone in which its load converts times.
+    /// The comment and the statements of each.
+    steps: Vec<(String, String)>,
+    /// The spec in hand, the zone in which its load converts times, and its stamp.
     owner: Option<TableName>,
     zone: String,
-    /// The tables whose loads must wait.
-    locked: BTreeSet<TableName>,
+    stamp: Value,
+    /// The specs that have a step, and those whose tables it alters or writes.
+    pub touched: BTreeSet<TableName>,
+    pub altered: BTreeSet<TableName>,
 }
 
 impl<'a> Script<'a> {
     pub fn new(macros: &'a Macros) -> Self {
         let sql = &macros.emitter.sql;
-        Self { sql, macros, steps: Vec::new(), owner: None, zone: String::new(), locked: BTreeSet::new() }
+        let (steps, owner, zone, stamp, touched, altered) = Default::default();
+        Self { sql, macros, steps, owner, zone, stamp, touched, altered }
     }
 
-    pub fn turn_to(&mut self, table: &TableName, zone: &TimeZone) {
-        (self.owner, self.zone) = (Some(table.clone()), self.sql.text(&zone.name));
+    pub fn turn_to(&mut self, table: &TableName, zone: &TimeZone, stamp: &Stamp) {
+        (self.owner, self.zone, self.stamp) = (Some(table.clone()), self.sql.text(&zone.name), value(stamp));
     }
 
     pub fn statements(&mut self, comment: &str, statements: &str) {
         if !statements.trim().is_empty() {
-            let comment = self.sql.comment(&format!("{}. {comment}", self.steps.len() + 1));
-            self.steps.push(context! { comment, ..self.macros.piece(statements) });
-            self.locked.extend(self.owner.clone());
+            self.steps.push((comment.into(), statements.into()));
+            self.touched.extend(self.owner.clone());
         }
     }
 
-    fn call(&mut self, table: &TableName, comment: &str, name: &str, argument: Value) -> Result<(), Diagnostic> {
+    pub fn call(&mut self, table: &TableName, comment: &str, name: &str, argument: Value) -> Result<(), Diagnostic> {
         self.statements(comment, &self.macros.call(table, name, argument)?);
         Ok(())
     }
@@ -67,30 +71,35 @@ impl<'a> Script<'a> {
             self.sql.renamed(&change.name),
             context! { zone => self.zone.as_str(), ..alteration.values(&self.macros.emitter)? },
         );
-        let mut call = |is_needed: bool, comment: String, name: &str| {
-            if is_needed { self.call(&change.name, &comment, name, values.clone()) } else { Ok(()) }
+        let (works, in_place) = (alteration.needs_work_table(), !alteration.is_rebuilt());
+        let call = |script: &mut Self, is_needed: bool, name: &str, comment: &str| {
+            if is_needed { script.call(&change.name, comment, name, values.clone()) } else { Ok(()) }
         };
 
-        let (works, in_place) = (alteration.needs_work_table(), !alteration.is_rebuilt());
+        let comment = format!("This fails if {label} has columns beyond its spec, which would be lost.");
+        call(self, !in_place, "count_columns", &comment)?;
         call(
-            !in_place,
-            format!("This fails if {label} has columns beyond its spec, which would be lost."),
-            "count_columns",
+            self,
+            works,
+            "work_out",
+            &format!("Work out the new rows of {label}. A fault in any stops the script here."),
         )?;
-        call(works, format!("Work out the new rows of {label}. A fault in any stops the script here."), "work_out")?;
-        call(!in_place, format!("Make {label} anew."), "replace_table")?;
-        call(!in_place, "Copy its rows back, keys included.".into(), "copy_back")?;
-        call(in_place, format!("Change the columns of {label}."), "alter")?;
-        call(
-            in_place && change.rows.kept.is_some(),
-            "Delete the versions that are not current.".into(),
-            "delete_rows",
-        )?;
-        call(in_place && alteration.writes(), "Write the new values where they differ.".into(), "write_back")?;
-        call(in_place, format!("Complete the definition of {label}."), "complete")?;
-        call(works, "Drop the work table.".into(), "drop_work_table")?;
+        let first_change = self.steps.len();
+        call(self, !in_place, "replace_table", &format!("Make {label} anew."))?;
+        call(self, !in_place, "copy_back", "Copy its rows back, keys included.")?;
+        call(self, in_place, "alter", &format!("Change the columns of {label}."))?;
+        call(self, in_place && change.rows.kept.is_some(), "delete_rows", "Delete the versions that are not current.")?;
+        call(self, in_place && alteration.writes(), "write_back", "Write the new values where they differ.")?;
+        if self.steps.len() > first_change && self.owner.clone().is_some_and(|owner| self.altered.insert(owner)) {
+            let rest = self.steps.split_off(first_change);
+            self.call(&change.name, "Loads refuse the table from here on.", "suspend", self.stamp.clone())?;
+            self.steps.extend(rest);
+        }
+        call(self, in_place, "complete", &format!("Complete the definition of {label}."))?;
+        call(self, works, "drop_work_table", "Drop the work table.")?;
         if !new.first_row.is_empty() && old.first_row.is_empty() {
-            self.call(&new.table, &format!("Give {label} its unknown member."), "create_table", value(new))?;
+            let comment = format!("Give {label} its unknown member.");
+            self.call(&new.table, &comment, "create_table", value(&new.without_stamp()))?;
         }
         Ok(())
     }
@@ -117,9 +126,21 @@ impl<'a> Script<'a> {
         self.owner = None;
     }
 
-    pub fn finish(self) -> Value {
-        let locks: Vec<_> = self.locked.iter().map(|table| self.macros.emitter.lock(table)).collect();
-        context! { steps => self.steps, locks }
+    /// Puts the steps that `add` adds before all others.
+    pub fn start_with(&mut self, add: impl FnOnce(&mut Self) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        let rest = std::mem::take(&mut self.steps);
+        add(self)?;
+        self.steps.extend(rest);
+        Ok(())
+    }
+
+    /// `locked` are the tables whose loads must wait.
+    pub fn finish(self, locked: &[&TableName]) -> Value {
+        let locks: Vec<_> = locked.iter().map(|table| self.macros.emitter.lock(table)).collect();
+        let steps = self.steps.iter().zip(1..).map(|((comment, statements), number)| {
+            context! { comment => self.sql.comment(&format!("{number}. {comment}")), ..self.macros.piece(statements) }
+        });
+        context! { steps => steps.collect::<Vec<_>>(), locks }
     }
 }
 

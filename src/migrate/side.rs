@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::dialect::data::Packaging;
 use crate::emit::script::Emitter;
 use crate::plan::fact_table::FactTable;
 use crate::plan::table::Table;
 use crate::sql::Sql;
-use crate::{Diagnostics, Dialect, Project, limits};
+use crate::{Diagnostic, Diagnostics, Dialect, Project, limits};
 
 /// A project as one dialect lays it out.
 pub(super) struct Side {
@@ -18,6 +19,11 @@ pub(super) struct Side {
 
 impl Side {
     pub fn new(project: &Project, dialect: Dialect) -> Result<Self, Diagnostics> {
+        if dialect.data()?.capabilities.packaging == Packaging::DbtProject {
+            let help = "generate the new project and run `dbt build`: dbt rebuilds the models and adds new columns to a \
+                    snapshot itself. \"Changing a spec\" in docs/dbt.md says which changes need more than that";
+            return Err(Diagnostic::error("unsupported", "`migrate` writes no script for dbt").help(help).into());
+        }
         let sql = Arc::new(Sql::new(dialect, &project.settings)?);
         limits::check(project, &sql)?;
         let dimensions = project.dimensions.iter().map(|spec| Table::new(spec, &sql)).collect();

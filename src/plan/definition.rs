@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::column::Col;
+use super::fit::Fit;
 use super::key::Key;
 use super::relation::{Named, named};
+use super::stamp::Stamp;
 use crate::model::{DataType, TableName};
 use crate::sql::{Sql, join};
 
@@ -39,6 +41,9 @@ pub(crate) struct Definition {
     /// The row that it starts with, and how to find that among others.
     pub first_row: Vec<Named>,
     pub is_first_row: Option<String>,
+    /// Of a spec's own table: its stamp, and what one that has none must be like to get it.
+    pub stamp: Option<Stamp>,
+    pub fit: Fit,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -126,6 +131,8 @@ impl Definition {
             is_overwritten: false,
             first_row: Vec::new(),
             is_first_row: None,
+            stamp: None,
+            fit: Fit::default(),
         }
     }
 
@@ -145,6 +152,11 @@ impl Definition {
         Some(Self { columns: vec![loads], first_row: vec![named("loads", "0")], ..table })
     }
 
+    /// The same, for a script that sees to the stamp itself.
+    pub fn without_stamp(&self) -> Self {
+        Self { stamp: None, ..self.clone() }
+    }
+
     /// Whether the two differ at most in their columns, descriptions and first row.
     pub fn is_built_like(&self, other: &Self) -> bool {
         (&self.primary_key, &self.indexes, &self.partition, &self.sequence)
@@ -155,6 +167,11 @@ impl Definition {
 
     pub(super) fn column(&mut self, sql: &Sql, column: &Col, required: bool) {
         self.add(sql, column, sql.type_name(&column.data_type), required, None);
+    }
+
+    /// As [`Self::column`], in a type of the engine's.
+    pub(super) fn column_as(&mut self, sql: &Sql, column: &Col, type_name: &str, required: bool) {
+        self.add(sql, column, type_name.into(), required, None);
     }
 
     pub(super) fn key(&mut self, key: &Key, required: bool) {

@@ -40,6 +40,11 @@ impl Outline {
         }
     }
 
+    /// The definition of its own table.
+    pub fn own(&self) -> Option<&Definition> {
+        self.definitions.iter().find(|table| table.stamp.is_some())
+    }
+
     pub fn of_fact(fact: &FactTable) -> Self {
         Self {
             table: fact.spec.name.clone(),

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::guard::Guard;
 use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Stage};
+use super::stamp::Stamp;
 use super::write::Write;
 use crate::model::{Grain, TableName, TimeZone};
 
@@ -17,6 +18,8 @@ pub(crate) struct Routine {
     pub is_dated: bool,
     /// In the order in which every load takes them.
     pub locks: Vec<TableName>,
+    /// What it must find once it has those locks.
+    pub stamps: Vec<Stamp>,
     pub steps: Vec<Step>,
     pub report: Report,
 }

@@ -169,13 +169,14 @@ impl Run<'_> {
         let tables = self.subjects.iter().flat_map(|subject| &subject.outline.definitions);
         let views = ["_current", "_history"].map(|suffix| self.sql.definition(&self.table.spec.name, "", suffix));
         let sequences = tables.clone().filter_map(|table| table.sequence.as_ref());
+        let holders = tables.clone().filter_map(|table| Some(table.stamp.as_ref()?.holder.as_ref()?.name.clone()));
         let each = |name_of: &dyn Fn(&Subject) -> String| self.subjects.iter().map(name_of).collect::<Vec<_>>();
         context! {
             views => self.subjects.iter().map(|subject| self.checks_view(subject)).chain(views).collect::<Vec<_>>(),
             procedures => each(&|subject| self.sql.procedure(subject.name)),
             staging => each(&|subject| self.sql.table(subject.staging.table)),
             sequences => sequences.map(|sequence| sequence.name.clone()).collect::<Vec<_>>(),
-            tables => tables.map(|table| table.name.clone()).collect::<Vec<_>>(),
+            tables => tables.map(|table| table.name.clone()).chain(holders).collect::<Vec<_>>(),
         }
     }
 

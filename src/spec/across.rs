@@ -22,6 +22,7 @@ type Derived = (&'static str, &'static str, &'static str);
 
 const OF_ANY_TABLE: &[Derived] = &[
     ("", "_lock", "the lock table"),
+    ("", "_dimgen_stamp", "the table of the stamp"),
     ("pk_", "", "the primary key"),
     ("", "_pkey", "the primary key"),
     ("ix_", "_key", "an index"),

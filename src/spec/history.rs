@@ -5,6 +5,7 @@ use jiff::civil::{DateTime, Time, datetime};
 use super::block::Block;
 use super::keys;
 use super::table::ColumnNames;
+use super::types::parse_open_end;
 use super::value::Value;
 use crate::diagnostic::closest;
 use crate::model::{BEGINNING, ChangeReason, Dates, End, Flag, FlagValues, Grain, History, TimeZone};
@@ -104,10 +105,10 @@ fn dates(block: Block, grain: Grain, valid_from: Option<String>, valid_to: Optio
     let end = end.unwrap_or(if grain == Grain::Date { End::Inclusive } else { End::Exclusive });
     let open_end = match block.get("open_end").filter(|_| valid_to.is_some()) {
         Some(value) if value.is_null() => None,
-        Some(value) => tick(value, grain),
+        Some(value) => tick(value, value.node.text().and_then(parse_open_end).or_else(|| value.date_time()), grain),
         None => Some(DEFAULT_OPEN_END),
     };
-    let first_valid_from = block.enabled("first_valid_from").and_then(|value| tick(value, grain));
+    let first_valid_from = block.enabled("first_valid_from").and_then(|value| tick(value, value.date_time(), grain));
     let earliest = first_valid_from.map_or(BEGINNING, |first| first.max(BEGINNING));
     if open_end.is_some_and(|open_end| open_end <= earliest) {
         let culprit = block.get("open_end").or(block.get("first_valid_from")).unwrap_or(block.value);
@@ -118,8 +119,8 @@ fn dates(block: Block, grain: Grain, valid_from: Option<String>, valid_to: Optio
 }
 
 /// A moment at the dimension's grain. A default is cut to it, since it serves both grains.
-fn tick(value: Value, grain: Grain) -> Option<DateTime> {
-    let moment = value.date_time()?;
+fn tick(value: Value, moment: Option<DateTime>, grain: Grain) -> Option<DateTime> {
+    let moment = moment?;
     if grain == Grain::Timestamp || moment.time() == Time::midnight() {
         return Some(moment);
     }

@@ -25,7 +25,7 @@ use reader::Reader;
 pub(crate) use schema::json_schema;
 pub(crate) use settings::DEFAULT_OUT;
 use settings::is_settings_file;
-pub(crate) use types::{parse_date_time, parse_type};
+pub(crate) use types::{parse_date_time, parse_open_end, parse_type};
 pub(crate) use warnings::warnings;
 
 use crate::{Diagnostic, Diagnostics, Project, text_file};

@@ -84,10 +84,15 @@ fn with_sizes(family: &DataType, sizes: &[&str]) -> Option<DataType> {
 
 /// Reads an ISO date, with or without a time to the microsecond. An offset is refused, since it would be lost.
 pub(crate) fn parse_date_time(text: &str) -> Option<DateTime> {
+    parse_open_end(text).filter(|moment| moment.nanosecond() == 0)
+}
+
+/// An open end may have a seventh fraction digit, as SQL Server's last moment does.
+pub(crate) fn parse_open_end(text: &str) -> Option<DateTime> {
     let pieces = jiff::fmt::temporal::Pieces::parse(text.trim()).ok()?;
     let moment = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     let has_zone = pieces.offset().is_some() || pieces.time_zone_annotation().is_some();
-    (!has_zone && moment.year() >= 1 && moment.nanosecond() == 0).then_some(moment)
+    (!has_zone && moment.year() >= 1 && moment.nanosecond() % 100 == 0).then_some(moment)
 }
 
 impl Value<'_> {

@@ -20,6 +20,11 @@ impl Sql {
         sha256.of(&self.concatenate_lines(lines.chain(ending)))
     }
 
+    /// Whether hashes are of other bytes than the UTF-8 that every engine can hash.
+    pub fn has_own_hashes(&self) -> bool {
+        !self.settings.utf8_hashes && self.data.hashing.sha256.of("") != self.data.hashing.sha256_of_utf8.of("")
+    }
+
     /// The first 32 digits of [`Self::hash`].
     pub fn hash_key(&self, values: &[(String, DataType)], ending: Option<String>) -> String {
         format!("LEFT({}, 32)", self.hash(values, ending))

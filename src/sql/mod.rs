@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use names::folder;
 
-use crate::dialect::data::{Capabilities, DialectData, Packaging, Spellings, Writing};
+use crate::dialect::data::{Capabilities, DialectData, Limits, Packaging, Spellings, Writing};
 use crate::model::Settings;
 use crate::{Diagnostic, Dialect};
 
@@ -34,6 +34,10 @@ impl Sql {
 
     pub fn can(&self) -> &'static Capabilities {
         &self.data.capabilities
+    }
+
+    pub fn limits(&self) -> &'static Limits {
+        &self.data.limits
     }
 
     /// The engine's way, as the settings have it.

@@ -58,12 +58,27 @@ impl Sql {
     }
 
     pub fn moment(&self, at: DateTime, grain: Grain) -> String {
-        if grain == Grain::Date { &self.spell().date } else { &self.spell().timestamp }.of(&moment_text(at, grain))
+        match (grain, self.finer_type(at)) {
+            (Grain::Date, _) => self.spell().date.of(&self.moment_text(at, grain)),
+            (_, None) => self.spell().timestamp.of(&self.moment_text(at, grain)),
+            (_, Some(finer)) => format!("CAST({} AS {finer})", self.bare_moment(at, grain)),
+        }
+    }
+
+    /// The type that keeps the seventh fraction digit of `at`, if it has one and the engine can.
+    pub fn finer_type(&self, at: DateTime) -> Option<&str> {
+        self.data.types.finest_timestamp.as_deref().filter(|_| at.nanosecond() != 0)
+    }
+
+    /// An engine would round a digit that it cannot keep, and so make the year 10000 of the latest open end.
+    pub fn moment_text(&self, at: DateTime, grain: Grain) -> String {
+        let at = if self.finer_type(at).is_some() { at } else { at.with().nanosecond(0).build().unwrap_or(at) };
+        if grain == Grain::Date { at.date().to_string() } else { at.strftime("%Y-%m-%d %H:%M:%S%.f").to_string() }
     }
 
     /// SQL Server takes only such a constant in an index's filter.
     pub fn bare_moment(&self, at: DateTime, grain: Grain) -> String {
-        format!("'{}'", moment_text(at, grain))
+        format!("'{}'", self.moment_text(at, grain))
     }
 
     /// A load's change date, as a stage reads it.
@@ -211,10 +226,6 @@ impl Sql {
     pub fn flag_when(&self, condition: &str, flag: &Flag) -> String {
         format!("CASE WHEN {condition} THEN {} ELSE {} END", self.flag_value(flag, true), self.flag_value(flag, false))
     }
-}
-
-fn moment_text(at: DateTime, grain: Grain) -> String {
-    if grain == Grain::Date { at.date().to_string() } else { at.strftime("%Y-%m-%d %H:%M:%S%.f").to_string() }
 }
 
 fn sign(number: i64) -> &'static str {

@@ -24,7 +24,7 @@ pub(super) const SUPPORT: Support = Support {
 };
 
 pub(super) fn statement(script: &mut Script) -> Checked {
-    if script.eat("SET VARIABLE") {
+    if script.eat("SET VARIABLE|SESSION") {
         script.name()?;
         script.expect("=|TO")?;
         script.expression()

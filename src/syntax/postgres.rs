@@ -33,6 +33,12 @@ pub(super) fn statement(script: &mut Script) -> Checked {
         body(script)
     } else if script.eat("CREATE|ALTER SEQUENCE") {
         script.sequence()
+    } else if script.eat("COMMENT ON CONSTRAINT") {
+        script.name()?;
+        script.expect("ON")?;
+        script.name()?;
+        script.expect("IS")?;
+        script.expression()
     } else {
         script.statement()
     }

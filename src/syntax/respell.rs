@@ -27,8 +27,13 @@ const TSQL: &[Spelling] = &[
     ("USING", "' )", ")"),
 ];
 const POSTGRES: &[Spelling] = &[("BETWEEN", "SYMMETRIC", "BETWEEN")];
-const SPARK: &[Spelling] =
-    &[("VERSION", "AS OF _", ""), ("TIMESTAMP", "AS OF _", ""), ("R", "'", "''"), ("$", "{ load_date }", "NULL")];
+const SPARK: &[Spelling] = &[
+    ("VERSION", "AS OF _", ""),
+    ("TIMESTAMP", "AS OF _", ""),
+    ("R", "'", "''"),
+    ("STRUCT", "( _ . * )", "NULL"),
+    ("$", "{ load_date }", "NULL"),
+];
 const DUCKDB: &[Spelling] = &[
     ("IGNORE", "NULLS )", ")"),
     ("RESPECT", "NULLS )", ")"),

@@ -57,6 +57,7 @@ pub(crate) fn is(token: &Token, text: &str) -> bool {
         Token::Eq => text == "=",
         Token::Assignment => text == ":=",
         Token::Minus => text == "-",
+        Token::Mul => text == "*",
         Token::LBrace => text == "{",
         Token::RBrace => text == "}",
         Token::Placeholder(name) => text == name,

@@ -1,5 +1,3 @@
+{% import tables as engine %}
 {{ header }}
-{% for part in parts %}
-
-{{ part }}
-{% endfor %}
+{{ engine.deploy(parts, catalogs) }}

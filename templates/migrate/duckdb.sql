@@ -1,5 +1,6 @@
 {% import 'migrate/standard.sql' as standard %}
-{% from 'migrate/standard.sql' import release_views, count_columns, copy_back, write_back, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, release_views, count_columns, copy_back, write_back, drop_work_table %}
+{% from 'stamps/duckdb.sql' import settle, refuse_rerun, restamp %}
 {% from 'wrappers/duckdb.sql' import create_table %}
 
 {% macro script(script) %}

@@ -1,7 +1,8 @@
 {% import 'migrate/standard.sql' as standard %}
 {% import 'migrate/transact.sql' as transact %}
-{% from 'migrate/standard.sql' import release_views, count_columns, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, release_views, count_columns, drop_work_table %}
 {% from 'migrate/transact.sql' import write_back %}
+{% from 'stamps/transact.sql' import settle, refuse_rerun, restamp %}
 {% from 'wrappers/fabric.sql' import create_table %}
 
 {% macro script(script) %}

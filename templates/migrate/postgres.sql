@@ -1,5 +1,6 @@
 {% import 'migrate/standard.sql' as standard %}
-{% from 'migrate/standard.sql' import write_back, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, write_back, drop_work_table %}
+{% from 'stamps/postgres.sql' import settle, refuse_rerun, restamp %}
 {% from 'wrappers/postgres.sql' import create_table, create_index %}
 
 {% macro script(script) %}

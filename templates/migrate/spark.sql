@@ -1,6 +1,7 @@
 {% import 'migrate/standard.sql' as standard %}
 {% import 'wrappers/standard.sql' as load %}
 {% from 'migrate/standard.sql' import release_views, count_columns, drop_work_table %}
+{% from 'stamps/spark.sql' import settle, refuse_rerun, restamp, write %}
 {% from 'wrappers/spark.sql' import create_table %}
 
 {% macro script(script) %}
@@ -31,6 +32,10 @@ USING {{ 'iceberg' if change.table.iceberg else 'delta' }}
 TBLPROPERTIES ('delta.columnMapping.mode' = 'name')
 {% endif %}
 AS SELECT * FROM {{ change.work_view }};
+{% endmacro %}
+
+{% macro suspend(stamp) %}
+{{ write(stamp, 'migrating', '') }}
 {% endmacro %}
 
 {% macro replace_table(change) %}

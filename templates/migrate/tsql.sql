@@ -1,6 +1,7 @@
 {% import 'migrate/transact.sql' as transact %}
-{% from 'migrate/standard.sql' import release_views, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, release_views, drop_work_table %}
 {% from 'migrate/transact.sql' import write_back %}
+{% from 'stamps/transact.sql' import settle, refuse_rerun, restamp %}
 {% from 'wrappers/tsql.sql' import before_definitions, create_table, create_index, describe %}
 
 {% macro script(script) %}

@@ -1,26 +1,6 @@
 {% import 'wrappers/standard.sql' as standard %}
-
-{% macro before_definitions() %}{% endmacro %}
-
-{% macro create_table(table) %}
-{% if table.sequence %}
-CREATE SEQUENCE IF NOT EXISTS {{ table.sequence.name }};
-{% endif %}
-CREATE TABLE IF NOT EXISTS {{ table.name }} (
-    {% for column in table.columns %}
-    {{ column.name }} {{ column.type }}{{ ' NOT NULL' if column.required else '' }}
-    {%- if column.numbered_by %} DEFAULT nextval({{ table.sequence.text }}){% endif %},
-    {% endfor %}
-);
-{{ standard.comments(table) }}
-{% if table.first_row %}
-{{ standard.first_row(table) }}
-{% endif %}
-{% endmacro %}
-
-{% macro create_view(name) %}
-{{ standard.create_view(name, caller()) }}
-{%- endmacro %}
+{% import 'stamps/duckdb.sql' as stamps %}
+{% from 'tables/duckdb.sql' import before_definitions, create_table, create_view %}
 
 {% macro replace_rows(step) %}
 -- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
@@ -52,6 +32,7 @@ BEGIN TRANSACTION;
 {% for lock in load.locks %}
 UPDATE {{ lock.lock_table }} SET loads = loads + 1;
 {% endfor %}
+{{ stamps.check(load) }}
 {% if load.date_type %}
 SET VARIABLE dimgen_load_date = CAST({{ load.fixed_date or "COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), " ~ load.clock ~ ")" }} AS {{ load.date_type }});
 {% endif %}

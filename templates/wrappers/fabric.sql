@@ -1,41 +1,6 @@
 {% import 'wrappers/transact.sql' as transact %}
-
-{% macro before_definitions() %}{% endmacro %}
-
-{# Fabric stores no descriptions, so they stand here as comments. #}
-{% macro create_table(table) %}
-{% if table.note %}
--- {{ table.note }}
-{% endif %}
-IF OBJECT_ID({{ table.text }}) IS NULL
-BEGIN
-    CREATE TABLE {{ table.name }} (
-        {% for column in table.columns %}
-        {% if column.note %}
-        -- {{ column.note }}
-        {% endif %}
-        {{ column.name }} {{ column.type }} {{ 'IDENTITY' if column.numbered_by else 'NOT NULL' if column.required else 'NULL' }},
-        {% endfor %}
-    );
-    {% if table.primary_key %}
-    ALTER TABLE {{ table.name }}
-        ADD CONSTRAINT {{ table.primary_key.name }} PRIMARY KEY NONCLUSTERED ({{ table.primary_key.columns }}) NOT ENFORCED;
-    {% endif %}
-END;
-GO
-{% if table.first_row %}
-
-{{ transact.first_row(table) }}
-{% if table.has_identity %}
-DBCC CHECKIDENT ({{ table.text }}, RESEED);
-{% endif %}
-GO
-{% endif %}
-{% endmacro %}
-
-{% macro create_view(name) %}
-{{ transact.create_view(name, caller()) }}
-{%- endmacro %}
+{% import 'stamps/transact.sql' as stamps %}
+{% from 'tables/fabric.sql' import before_definitions, create_table, create_view %}
 
 {% macro load(load) %}
 CREATE OR ALTER PROCEDURE {{ load.procedure }}
@@ -55,6 +20,7 @@ BEGIN
         {% for lock in load.locks %}
         UPDATE {{ lock.lock_table }} SET loads = loads + 1;
         {% endfor %}
+        {{ stamps.check(load) }}
         {{ transact.steps(load, 'WITH (DISTRIBUTION = ROUND_ROBIN) AS') }}
     {{ transact.ending(load) }}
 END;

@@ -1,4 +1,5 @@
 {# Statements that several engines spell alike. #}
+{% from 'tables/standard.sql' import first_row, comments, create_view %}
 
 {% macro update(step) %}
 UPDATE {{ step.table }} AS {{ step.alias }}
@@ -37,21 +38,6 @@ FROM {{ step.stage }} AS chg
 {%- endfor %};
 {%- endmacro %}
 
-{% macro first_row(table) %}
-INSERT INTO {{ table.name }} ({{ table.first_row | map(attribute='name') | join(', ') }})
-SELECT {{ table.first_row | map(attribute='value') | join(', ') }}
-WHERE NOT EXISTS (SELECT 1 FROM {{ table.name }}{{ ' WHERE ' ~ table.is_first_row if table.is_first_row else '' }});
-{%- endmacro %}
-
-{% macro comments(table) %}
-{% if table.description %}
-COMMENT ON TABLE {{ table.name }} IS {{ table.description }};
-{% endif %}
-{% for column in table.columns if column.description %}
-COMMENT ON COLUMN {{ table.name }}.{{ column.name }} IS {{ column.description }};
-{% endfor %}
-{% endmacro %}
-
 {% macro first_problem(step) %}
 SELECT {{ step.message }} AS problem
 FROM (
@@ -60,8 +46,3 @@ FROM (
 ORDER BY guard_order
 LIMIT 1
 {%- endmacro %}
-
-{% macro create_view(name, query) %}
-CREATE OR REPLACE VIEW {{ name }} AS
-{{ query }};
-{% endmacro %}

@@ -1,21 +1,6 @@
 {# What SQL Server and Fabric share. #}
 {% import 'wrappers/standard.sql' as standard %}
-
-{% macro create_view(name, query) %}
-CREATE OR ALTER VIEW {{ name }} AS
-{{ query }};
-GO
-{% endmacro %}
-
-{% macro first_row(table) %}
-{% if table.has_identity %}
-SET IDENTITY_INSERT {{ table.name }} ON;
-{% endif %}
-{{ standard.first_row(table) }}
-{%- if table.has_identity +%}
-SET IDENTITY_INSERT {{ table.name }} OFF;
-{%- endif %}
-{% endmacro %}
+{% from 'tables/transact.sql' import create_view, first_row %}
 
 {% macro declarations(load) %}
 DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;

@@ -11,10 +11,16 @@ from tsql_translation import SETUP, parse, translate
 
 # Session options, locks, indexes, unenforced keys and descriptions change no row. One sequence stands for all.
 PASSED_OVER = re.compile(
-    r"SET [A-Z_]+[ ,]|DBCC |EXEC .*(sp_getapplock|sp_addextendedproperty)|CREATE (UNIQUE INDEX|INDEX|SEQUENCE)"
-    r"|ALTER .*NOT ENFORCED|DROP (PROCEDURE|SEQUENCE)",
+    r"SET\s+[A-Z_]+[\s,]|DBCC\s|EXEC\s.*(sp_getapplock|sp_addextendedproperty)|CREATE (UNIQUE INDEX|INDEX|SEQUENCE)"
+    r"|ALTER\s.*NOT\s+ENFORCED|DROP (PROCEDURE|SEQUENCE)",
     re.DOTALL,
 )
+
+CATALOG = """
+    CREATE SCHEMA sys;
+    CREATE VIEW sys.columns AS SELECT table_oid AS object_id, column_name AS name FROM duckdb_columns();
+    SET VARIABLE error = 0;
+"""
 
 
 class Session(duckdb_bridge.Session):
@@ -22,7 +28,7 @@ class Session(duckdb_bridge.Session):
 
     def __init__(self) -> None:
         self.open(":memory:")
-        self.execute(SETUP)
+        self.execute(SETUP + CATALOG)
         self.procedures: dict[str, Procedure] = {}
         self.types: dict[str, exp.DataType] = {}
         # Translating takes longer than running, and a procedure is called many times.
@@ -34,12 +40,17 @@ class Session(duckdb_bridge.Session):
     def run(self, sql: str) -> Table:
         """Gives the last result that the script selects."""
         self.result = table()
-        try:
-            self.follow(batches(sql))
-        except StatementError as error:
-            if not self.transactions:
-                raise
-            raise StatementError(error.statement, f"a transaction was left open after: {error}") from error
+        for batch in batches(sql):
+            was_open = self.transactions
+            try:
+                self.follow(batch)
+            except StatementError as error:
+                if was_open:
+                    # The client stops at the first error, and its script's transaction ends with it.
+                    self.statement("ROLLBACK TRANSACTION")
+                if not self.transactions:
+                    raise
+                raise StatementError(error.statement, f"a transaction was left open after: {error}") from error
         if self.transactions:
             raise StatementError(sql, "a transaction was left open")
         return self.result
@@ -67,19 +78,19 @@ class Session(duckdb_bridge.Session):
                 self.statement(step)
 
     def statement(self, sql: str) -> None:
-        if quoted := re.fullmatch(r"EXEC sp_executesql N'(.*)'", sql, re.DOTALL):
+        if quoted := re.fullmatch(r"EXEC\s+sp_executesql\s+N'(.*)'", sql, re.DOTALL):
             self.follow(batches(quoted[1].replace("''", "'")))
             return
         if PASSED_OVER.match(sql):
             return
         if sql == "THROW":
             raise self.caught
-        if thrown := re.fullmatch(r"THROW \d+, (.*), \d+", sql):
+        if thrown := re.fullmatch(r"THROW\s+\d+,\s*(.*),\s*\d+", sql, re.DOTALL):
             raise StatementError(sql, str(self.value(thrown[1])) % ())
         if sql.endswith(" TRANSACTION"):
             self.execute(sql)
             self.count_transactions(int(sql.startswith("BEGIN")))
-        elif called := re.fullmatch(r"EXEC (\S+) ?(.*)", sql):
+        elif called := re.fullmatch(r"EXEC\s+(\S+)\s*(.*)", sql, re.DOTALL):
             self.call(self.procedures[called[1]], called[2])
         else:
             self.data_statement(parse(sql))

@@ -19,6 +19,7 @@ SETUP = """
     CREATE MACRO datalength(a varchar) AS 2 * length(a);
     CREATE MACRO same_type(a date, b) AS CAST(b AS date), (a, b) AS b;
     CREATE MACRO not_bit(a boolean) AS error('T-SQL cannot aggregate a bit'), (a) AS a;
+    CREATE MACRO as_text(a boolean) AS CAST(CAST(a AS integer) AS text), (a) AS CAST(a AS text);
     CREATE MACRO object_id(name) AS (
         SELECT any_value(table_oid) FROM duckdb_tables() WHERE schema_name || '.' || table_name = name
     );
@@ -75,7 +76,7 @@ def rewrite(node: exp.Expression) -> exp.Expression:
             return exp.DataType.build(TYPES[node.this], dialect="duckdb")
         case exp.Cast() if node.to.is_type(*exp.DataType.TEXT_TYPES) and node.to.expressions:
             size = node.to.expressions[0].name
-            text = exp.Cast(this=node.this.copy(), to=exp.DataType.build("text"))
+            text = call("as_text", node.this)
             return call("left", text, exp.Literal.number(size)) if size.isdigit() else text
         case exp.Collate():
             return collated(node.this, node.expression.name)

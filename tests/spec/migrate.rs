@@ -124,9 +124,7 @@ fn equal_specs_need_no_statement_and_a_new_source_only_the_load() {
     assert_eq!(statements("", "source: {table: stg.other}", "duckdb"), "");
     let script = statements("", "source: {table: stg.other}", "postgres");
     assert!(
-        script.contains("CREATE OR REPLACE PROCEDURE")
-            && !script.contains("ALTER TABLE")
-            && !script.contains("_current AS")
+        script.contains("CREATE OR REPLACE PROCEDURE") && !script.contains(" COLUMN ") && !script.contains(" VIEW dw.")
     );
     assert!(statements("", "--", "postgres").contains("CREATE TABLE IF NOT EXISTS dw.fact_sales"));
 }

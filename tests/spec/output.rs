@@ -101,7 +101,8 @@ fn a_run_of_some_specs_leaves_what_a_whole_run_would() {
     let folder = star();
     for (paths, spec) in [("dims/customer.yml", "dims/customer.yml"), ("dims", "dims/store.yml")] {
         assert!(folder.run_unchanged(&format!("generate {paths} --check"), 0).stderr.starts_with("Up to date"));
-        edit(&folder, spec);
+        // This leaves the dimension's stamp alone, which the fact's load looks for.
+        folder.write(spec, folder.read(spec).replace("{table: stg.", "{table: stg.new_"));
         assert!(!folder.run_unchanged(&format!("generate {paths} --check"), 1).stdout.contains("orphaned"));
         assert!(folder.run(&format!("generate {paths}"), 0).stderr.starts_with("Generated"));
         folder.run("generate --check", 0);

@@ -9,6 +9,7 @@ use crate::plan::action::{Action, Classification};
 use crate::plan::relation::{Relation, Stage, fragment};
 use crate::plan::routine::{Count, Derived, Report, Routine, Step};
 use crate::plan::source;
+use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::sql::join;
 
@@ -54,6 +55,7 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
         grain: spec.grain,
         is_dated: needs_change_date(table),
         locks: [&spec.name].into_iter().chain(spec.written_store()).cloned().collect(),
+        stamps: vec![Stamp::of_dimension(table)],
         steps,
         report: Report::new(table, counts(table, &actions), spec.is_feed()),
     }

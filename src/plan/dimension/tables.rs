@@ -4,6 +4,8 @@ use super::side_table::SideTable;
 use super::writes;
 use crate::model::{KeyStrategy, Role};
 use crate::plan::definition::{Definition, IndexPlan, Numbering};
+use crate::plan::fit::Fit;
+use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::plan::write::Assignment;
 
@@ -55,7 +57,11 @@ fn dimension(table: &Table) -> Definition {
             Role::ValidTo => spec.dates().is_some_and(|dates| dates.open_end.is_some()),
             _ => role.is_attribute() && attributes.next().is_some_and(|it| !it.column.nullable) && !has_blank_rows,
         };
-        definition.column(sql, column, required);
+        let open_end = spec.dates().and_then(|dates| dates.open_end).filter(|_| *role == Role::ValidTo);
+        match open_end.and_then(|end| sql.finer_type(end)) {
+            Some(finer) => definition.column_as(sql, column, finer, required),
+            None => definition.column(sql, column, required),
+        }
     }
     definition.is_overwritten = writes::can_overwrite(table) || table.has(Role::Type6) || table.has(Role::LastSeen);
     definition.partition = table.one(Role::CurrentFlag).map(|flag| flag.stored.clone());
@@ -76,5 +82,6 @@ fn dimension(table: &Table) -> Definition {
         definition.first_row = Assignment::listed(&writes::unknown_member(table));
         definition.is_first_row = Some(format!("{} = {}", table.surrogate_key.stored, table.unknown_key()));
     }
+    (definition.stamp, definition.fit) = (Some(Stamp::of_dimension(table)), Fit::of_dimension(table));
     definition
 }

@@ -9,6 +9,7 @@ use crate::plan::guard::{Guard, RequiredMember, exactly};
 use crate::plan::lookup::Join;
 use crate::plan::relation::Stage;
 use crate::plan::routine::{Count, Report, Routine, Step};
+use crate::plan::stamp::Stamp;
 use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 
 pub(crate) fn routine(fact: &FactTable) -> Routine {
@@ -35,6 +36,7 @@ pub(crate) fn routine(fact: &FactTable) -> Routine {
         is_dated: fact.with(Missing::Infer).any(|join| join.table.has(Role::InferredAt))
             || spec.lookups.iter().any(|lookup| matches!(lookup.rekey, Some(Rekey::Days(_)))),
         locks: [&spec.name].into_iter().chain(locked.into_iter().flatten()).cloned().collect(),
+        stamps: Stamp::all_written_by(fact),
         steps,
         report: Report::new(&fact.key, counts, false),
     }

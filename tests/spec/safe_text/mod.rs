@@ -45,7 +45,16 @@ fn seen_by_clients(dialect: Dialect, sql: &str) -> (usize, usize) {
 
 /// A slot's own text must come through unchanged. What is made from it need only be of the same kind.
 fn corresponds(tame: &Texts, expected: &Token, awkward: &Texts, found: &Token) -> bool {
+    let is_stamp = |text: &str| {
+        let digest = text.trim_start_matches("dimgen_stamp_");
+        digest.len() == 8 && digest.chars().all(|digit| digit.is_ascii_hexdigit())
+    };
     match (expected, found) {
+        (Token::Bare(expected), Token::Bare(found)) | (Token::Text(expected), Token::Text(found))
+            if is_stamp(expected) =>
+        {
+            is_stamp(found)
+        }
         (Token::Name(expected), Token::Name(found)) | (Token::Text(expected), Token::Text(found)) => {
             match tame.slots.iter().find(|(_, text)| *text == expected) {
                 Some((slot, _)) => awkward.of(slot) == found,

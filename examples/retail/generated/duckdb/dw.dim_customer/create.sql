@@ -2,6 +2,8 @@
 -- Makes whatever is missing of dw.dim_customer.
 
 CREATE SEQUENCE IF NOT EXISTS dw.dim_customer_seq;
+-- The count tells whether the table is new. If so, a stamp beside it is that of one that was dropped.
+SET VARIABLE dimgen_tables = (SELECT COUNT(*) FROM duckdb_tables());
 CREATE TABLE IF NOT EXISTS dw.dim_customer (
     customer_key BIGINT NOT NULL DEFAULT nextval('dw.dim_customer_seq'),
     customer_id INTEGER,
@@ -14,10 +16,73 @@ CREATE TABLE IF NOT EXISTS dw.dim_customer (
     is_inferred BOOLEAN NOT NULL,
     last_seen TIMESTAMP
 );
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
+CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+DELETE FROM dw.dim_customer_dimgen_stamp WHERE getvariable('dimgen_is_new');
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_customer: ' || 'it has no column ' || wanted)
+    FROM unnest([
+        'customer_key',
+        'customer_id',
+        'customer_name',
+        'city',
+        'tier',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_inferred',
+        'last_seen'
+    ]) AS spec (wanted)
+    WHERE lower(wanted) NOT IN (SELECT lower(name) FROM pragma_table_info('dw.dim_customer'))
+);
+SET TimeZone = 'UTC';
+INSERT INTO dw.dim_customer_dimgen_stamp (stamp)
+SELECT CASE WHEN cause IS NULL THEN 'ab8025be' ELSE error('bad_target: dw.dim_customer: ' || cause) END
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN inferred_flag NOT IN ('true', 'false')
+                THEN 'is_inferred is ' || inferred_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31 00:00:00'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS VARCHAR), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.is_inferred AS VARCHAR), 'NULL') AS inferred_flag,
+                COALESCE(CAST(dim.valid_to AS VARCHAR), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_customer AS dim
+            WHERE dim.customer_key <> -1
+        ) AS conventions
+    ) AS misfits
+) AS fit
+WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp);
+
 COMMENT ON TABLE dw.dim_customer IS 'Customers, with the history of their city and loyalty tier.';
 
-INSERT INTO dw.dim_customer (customer_key, valid_from, valid_to, is_current, is_inferred)
-SELECT -1, TIMESTAMP '1900-01-01 00:00:00', TIMESTAMP '9999-12-31 00:00:00', true, false
+INSERT INTO dw.dim_customer (
+    customer_key,
+    valid_from,
+    valid_to,
+    is_current,
+    is_inferred
+)
+SELECT
+    -1,
+    TIMESTAMP '1900-01-01 00:00:00',
+    TIMESTAMP '9999-12-31 00:00:00',
+    true,
+    false
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);
 
 CREATE TABLE IF NOT EXISTS dw.dim_customer_lock (

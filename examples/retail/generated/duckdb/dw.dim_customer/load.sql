@@ -13,6 +13,9 @@ BEGIN TRANSACTION;
 
 -- Of two loads at once, the second fails here.
 UPDATE dw.dim_customer_lock SET loads = loads + 1;
+CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now())) AS TIMESTAMP);
 
 -- The source, in the dimension's types.

@@ -2,6 +2,8 @@
 -- Makes whatever is missing of dw.dim_product.
 
 CREATE SEQUENCE IF NOT EXISTS dw.dim_product_seq;
+-- The count tells whether the table is new. If so, a stamp beside it is that of one that was dropped.
+SET VARIABLE dimgen_tables = (SELECT COUNT(*) FROM duckdb_tables());
 CREATE TABLE IF NOT EXISTS dw.dim_product (
     product_key BIGINT NOT NULL DEFAULT nextval('dw.dim_product_seq'),
     sku VARCHAR(20),
@@ -17,11 +19,86 @@ CREATE TABLE IF NOT EXISTS dw.dim_product (
     version INTEGER NOT NULL,
     change_reason VARCHAR
 );
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
+CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+DELETE FROM dw.dim_product_dimgen_stamp WHERE getvariable('dimgen_is_new');
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate')
+    FROM dw.dim_product_dimgen_stamp WHERE stamp <> '80aa10b4');
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_product: ' || 'it has no column ' || wanted)
+    FROM unnest([
+        'product_key',
+        'sku',
+        'product_name',
+        'brand',
+        'previous_brand',
+        'category',
+        'list_price',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_withdrawn',
+        'version',
+        'change_reason'
+    ]) AS spec (wanted)
+    WHERE lower(wanted) NOT IN (SELECT lower(name) FROM pragma_table_info('dw.dim_product'))
+);
+SET TimeZone = 'UTC';
+INSERT INTO dw.dim_product_dimgen_stamp (stamp)
+SELECT CASE WHEN cause IS NULL THEN '80aa10b4' ELSE error('bad_target: dw.dim_product: ' || cause) END
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN deleted_flag NOT IN ('true', 'false')
+                THEN 'is_withdrawn is ' || deleted_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS VARCHAR), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.is_withdrawn AS VARCHAR), 'NULL') AS deleted_flag,
+                COALESCE(CAST(dim.valid_to AS VARCHAR), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_product AS dim
+            WHERE dim.product_key <> -1
+        ) AS conventions
+        UNION ALL
+        SELECT 'the collation of sku ignores case or accents, but key_match is exact' AS cause
+        FROM (
+            SELECT dim.sku AS letter FROM dw.dim_product AS dim WHERE 1 = 0
+            UNION ALL SELECT 'a'
+        ) AS collated
+        WHERE letter IN ('A', 'á')
+    ) AS misfits
+) AS fit
+WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp);
+
 COMMENT ON TABLE dw.dim_product IS 'Products, with the history of their category and list price.';
 COMMENT ON COLUMN dw.dim_product.list_price IS 'In euros, with tax.';
 
-INSERT INTO dw.dim_product (product_key, valid_from, valid_to, is_current, is_withdrawn, version)
-SELECT -1, DATE '1900-01-01', DATE '9999-12-31', true, false, 1
+INSERT INTO dw.dim_product (
+    product_key,
+    valid_from,
+    valid_to,
+    is_current,
+    is_withdrawn,
+    version
+)
+SELECT
+    -1,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true,
+    false,
+    1
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);
 
 CREATE TABLE IF NOT EXISTS dw.dim_product_lock (

@@ -2,6 +2,8 @@
 -- Makes whatever is missing of dw.dim_store.
 
 CREATE SEQUENCE IF NOT EXISTS dw.dim_store_seq;
+-- The count tells whether the table is new. If so, a stamp beside it is that of one that was dropped.
+SET VARIABLE dimgen_tables = (SELECT COUNT(*) FROM duckdb_tables());
 CREATE TABLE IF NOT EXISTS dw.dim_store (
     store_key BIGINT NOT NULL DEFAULT nextval('dw.dim_store_seq'),
     store_number INTEGER,
@@ -15,10 +17,69 @@ CREATE TABLE IF NOT EXISTS dw.dim_store (
     valid_to DATE NOT NULL,
     is_current BOOLEAN NOT NULL
 );
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
+CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+DELETE FROM dw.dim_store_dimgen_stamp WHERE getvariable('dimgen_is_new');
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate')
+    FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'c040d53d');
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_store: ' || 'it has no column ' || wanted)
+    FROM unnest([
+        'store_key',
+        'store_number',
+        'store_name',
+        'region',
+        'current_region',
+        'district',
+        'manager',
+        'opened_on',
+        'valid_from',
+        'valid_to',
+        'is_current'
+    ]) AS spec (wanted)
+    WHERE lower(wanted) NOT IN (SELECT lower(name) FROM pragma_table_info('dw.dim_store'))
+);
+SET TimeZone = 'UTC';
+INSERT INTO dw.dim_store_dimgen_stamp (stamp)
+SELECT CASE WHEN cause IS NULL THEN 'c040d53d' ELSE error('bad_target: dw.dim_store: ' || cause) END
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS VARCHAR), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.valid_to AS VARCHAR), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_store AS dim
+            WHERE dim.store_key <> -1
+        ) AS conventions
+    ) AS misfits
+) AS fit
+WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp);
+
 COMMENT ON TABLE dw.dim_store IS 'Stores, with the history of their region and district.';
 
-INSERT INTO dw.dim_store (store_key, valid_from, valid_to, is_current)
-SELECT -1, DATE '1900-01-01', DATE '9999-12-31', true
+INSERT INTO dw.dim_store (
+    store_key,
+    valid_from,
+    valid_to,
+    is_current
+)
+SELECT
+    -1,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);
 
 CREATE TABLE IF NOT EXISTS dw.dim_store_lock (

@@ -13,6 +13,12 @@ BEGIN TRANSACTION;
 -- Of two loads at once, the second fails here.
 UPDATE dw.fact_sales_lock SET loads = loads + 1;
 UPDATE dw.dim_customer_lock SET loads = loads + 1;
+CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate')
+    FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0');
+    CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 
 -- The source, in the types of the fact and its dimensions.
 CREATE TEMPORARY TABLE dimgen_source AS

@@ -4,6 +4,7 @@
 -- Customers, with the history of their city and loyalty tier.
 IF OBJECT_ID('dw.dim_customer') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_customer_dimgen_stamp;
     CREATE TABLE dw.dim_customer (
         customer_key bigint IDENTITY,
         customer_id int NULL,
@@ -17,16 +18,95 @@ BEGIN
         last_seen datetime2(6) NULL
     );
     ALTER TABLE dw.dim_customer
-        ADD CONSTRAINT pk_dim_customer PRIMARY KEY NONCLUSTERED (customer_key) NOT ENFORCED;
+        ADD CONSTRAINT pk_dim_customer
+        PRIMARY KEY NONCLUSTERED (customer_key) NOT ENFORCED;
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_customer ON;
-INSERT INTO dw.dim_customer (customer_key, valid_from, valid_to, is_current, is_inferred)
-SELECT -1, CAST('1900-01-01 00:00:00' AS datetime2(6)), CAST('9999-12-31 00:00:00' AS datetime2(6)), 1, 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);
-SET IDENTITY_INSERT dw.dim_customer OFF;
-DBCC CHECKIDENT ('dw.dim_customer', RESEED);
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID('dw.dim_customer_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> '395a722e')
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        ('customer_key'),
+        ('customer_id'),
+        ('customer_name'),
+        ('city'),
+        ('tier'),
+        ('valid_from'),
+        ('valid_to'),
+        ('is_current'),
+        ('is_inferred'),
+        ('last_seen')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('dw.dim_customer')
+    )
+);
+SET @problem = REPLACE('bad_target: dw.dim_customer: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID('dw.dim_customer_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_customer_dimgen_stamp (stamp varchar(36), migration varchar(36));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN ('1', '0')
+                    THEN 'is_current is ' + current_flag + ', not 1 or 0'
+                WHEN inferred_flag NOT IN ('1', '0')
+                    THEN 'is_inferred is ' + inferred_flag + ', not 1 or 0'
+                WHEN current_flag = '1' AND is_open = 0
+                    THEN 'a current row has valid_to ' + valid_to + ', not 9999-12-31 00:00:00'
+                WHEN current_flag <> '1' AND is_open = 1
+                    THEN 'is_current is ' + current_flag + ' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS current_flag,
+                    COALESCE(CAST(dim.is_inferred AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS inferred_flag,
+                    COALESCE(CAST(dim.valid_to AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_customer AS dim
+                WHERE dim.customer_key <> -1
+            ) AS conventions
+        ) AS misfits
+    );
+    SET @problem = REPLACE('bad_target: dw.dim_customer: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_customer_dimgen_stamp (stamp) VALUES ('395a722e');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_customer ON;
+    INSERT INTO dw.dim_customer (
+        customer_key,
+        valid_from,
+        valid_to,
+        is_current,
+        is_inferred
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)),
+        CAST('9999-12-31 00:00:00' AS datetime2(6)),
+        1,
+        0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);
+    SET IDENTITY_INSERT dw.dim_customer OFF;
+    DBCC CHECKIDENT ('dw.dim_customer', RESEED);
+END;
 GO
 
 -- Each load updates this row first, so that two cannot both succeed.
@@ -38,7 +118,10 @@ BEGIN
 END;
 GO
 
-INSERT INTO dw.dim_customer_lock (loads)
-SELECT 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer_lock);
+IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_lock)
+BEGIN
+    INSERT INTO dw.dim_customer_lock (loads)
+    SELECT 0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer_lock);
+END;
 GO

@@ -4,6 +4,7 @@
 -- Products, with the history of their category and list price.
 IF OBJECT_ID('dw.dim_product') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_product_dimgen_stamp;
     CREATE TABLE dw.dim_product (
         product_key bigint IDENTITY,
         sku varchar(80) COLLATE Latin1_General_100_BIN2_UTF8 NULL,
@@ -21,16 +22,107 @@ BEGIN
         change_reason varchar(max) NULL
     );
     ALTER TABLE dw.dim_product
-        ADD CONSTRAINT pk_dim_product PRIMARY KEY NONCLUSTERED (product_key) NOT ENFORCED;
+        ADD CONSTRAINT pk_dim_product
+        PRIMARY KEY NONCLUSTERED (product_key) NOT ENFORCED;
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_product ON;
-INSERT INTO dw.dim_product (product_key, valid_from, valid_to, is_current, is_withdrawn, version)
-SELECT -1, CAST('1900-01-01' AS date), CAST('9999-12-31' AS date), 1, 0, 1
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);
-SET IDENTITY_INSERT dw.dim_product OFF;
-DBCC CHECKIDENT ('dw.dim_product', RESEED);
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID('dw.dim_product_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '515808d6')
+        THROW 50000, 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        ('product_key'),
+        ('sku'),
+        ('product_name'),
+        ('brand'),
+        ('previous_brand'),
+        ('category'),
+        ('list_price'),
+        ('valid_from'),
+        ('valid_to'),
+        ('is_current'),
+        ('is_withdrawn'),
+        ('version'),
+        ('change_reason')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('dw.dim_product')
+    )
+);
+SET @problem = REPLACE('bad_target: dw.dim_product: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID('dw.dim_product_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_product_dimgen_stamp (stamp varchar(36), migration varchar(36));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN ('1', '0')
+                    THEN 'is_current is ' + current_flag + ', not 1 or 0'
+                WHEN deleted_flag NOT IN ('1', '0')
+                    THEN 'is_withdrawn is ' + deleted_flag + ', not 1 or 0'
+                WHEN current_flag = '1' AND is_open = 0
+                    THEN 'a current row has valid_to ' + valid_to + ', not 9999-12-31'
+                WHEN current_flag <> '1' AND is_open = 1
+                    THEN 'is_current is ' + current_flag + ' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS current_flag,
+                    COALESCE(CAST(dim.is_withdrawn AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS deleted_flag,
+                    COALESCE(CAST(dim.valid_to AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_product AS dim
+                WHERE dim.product_key <> -1
+            ) AS conventions
+            UNION ALL
+            SELECT 'the collation of sku ignores case or accents, but key_match is exact' AS cause
+            FROM (
+                SELECT dim.sku AS letter FROM dw.dim_product AS dim WHERE 1 = 0
+                UNION ALL SELECT 'a'
+            ) AS collated
+            WHERE letter IN ('A', 'á')
+        ) AS misfits
+    );
+    SET @problem = REPLACE('bad_target: dw.dim_product: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_product_dimgen_stamp (stamp) VALUES ('515808d6');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_product ON;
+    INSERT INTO dw.dim_product (
+        product_key,
+        valid_from,
+        valid_to,
+        is_current,
+        is_withdrawn,
+        version
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01' AS date),
+        CAST('9999-12-31' AS date),
+        1,
+        0,
+        1
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);
+    SET IDENTITY_INSERT dw.dim_product OFF;
+    DBCC CHECKIDENT ('dw.dim_product', RESEED);
+END;
 GO
 
 -- Each load updates this row first, so that two cannot both succeed.
@@ -42,7 +134,10 @@ BEGIN
 END;
 GO
 
-INSERT INTO dw.dim_product_lock (loads)
-SELECT 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product_lock);
+IF NOT EXISTS (SELECT 1 FROM dw.dim_product_lock)
+BEGIN
+    INSERT INTO dw.dim_product_lock (loads)
+    SELECT 0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product_lock);
+END;
 GO

@@ -4,6 +4,7 @@
 -- Stores, with the history of their region and district.
 IF OBJECT_ID('dw.dim_store') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_store_dimgen_stamp;
     CREATE TABLE dw.dim_store (
         store_key bigint IDENTITY,
         store_number int NULL,
@@ -18,16 +19,91 @@ BEGIN
         is_current bit NOT NULL
     );
     ALTER TABLE dw.dim_store
-        ADD CONSTRAINT pk_dim_store PRIMARY KEY NONCLUSTERED (store_key) NOT ENFORCED;
+        ADD CONSTRAINT pk_dim_store
+        PRIMARY KEY NONCLUSTERED (store_key) NOT ENFORCED;
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_store ON;
-INSERT INTO dw.dim_store (store_key, valid_from, valid_to, is_current)
-SELECT -1, CAST('1900-01-01' AS date), CAST('9999-12-31' AS date), 1
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);
-SET IDENTITY_INSERT dw.dim_store OFF;
-DBCC CHECKIDENT ('dw.dim_store', RESEED);
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID('dw.dim_store_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp <> '293a8030')
+        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        ('store_key'),
+        ('store_number'),
+        ('store_name'),
+        ('region'),
+        ('current_region'),
+        ('district'),
+        ('manager'),
+        ('opened_on'),
+        ('valid_from'),
+        ('valid_to'),
+        ('is_current')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('dw.dim_store')
+    )
+);
+SET @problem = REPLACE('bad_target: dw.dim_store: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID('dw.dim_store_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_store_dimgen_stamp (stamp varchar(36), migration varchar(36));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN ('1', '0')
+                    THEN 'is_current is ' + current_flag + ', not 1 or 0'
+                WHEN current_flag = '1' AND is_open = 0
+                    THEN 'a current row has valid_to ' + valid_to + ', not 9999-12-31'
+                WHEN current_flag <> '1' AND is_open = 1
+                    THEN 'is_current is ' + current_flag + ' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS current_flag,
+                    COALESCE(CAST(dim.valid_to AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_store AS dim
+                WHERE dim.store_key <> -1
+            ) AS conventions
+        ) AS misfits
+    );
+    SET @problem = REPLACE('bad_target: dw.dim_store: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_store_dimgen_stamp (stamp) VALUES ('293a8030');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_store ON;
+    INSERT INTO dw.dim_store (
+        store_key,
+        valid_from,
+        valid_to,
+        is_current
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01' AS date),
+        CAST('9999-12-31' AS date),
+        1
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);
+    SET IDENTITY_INSERT dw.dim_store OFF;
+    DBCC CHECKIDENT ('dw.dim_store', RESEED);
+END;
 GO
 
 -- Each load updates this row first, so that two cannot both succeed.
@@ -39,7 +115,10 @@ BEGIN
 END;
 GO
 
-INSERT INTO dw.dim_store_lock (loads)
-SELECT 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store_lock);
+IF NOT EXISTS (SELECT 1 FROM dw.dim_store_lock)
+BEGIN
+    INSERT INTO dw.dim_store_lock (loads)
+    SELECT 0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store_lock);
+END;
 GO

@@ -23,6 +23,8 @@ BEGIN
 
         -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
         UPDATE dw.dim_store_lock SET loads = loads + 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
+            THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
         SET @load_date = COALESCE(@change_date, CAST(SYSUTCDATETIME() AT TIME ZONE 'UTC' AT TIME ZONE 'UTC' AS datetime2(6)));
 
         -- The source, in the dimension's types.

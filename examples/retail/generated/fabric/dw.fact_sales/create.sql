@@ -4,6 +4,7 @@
 -- One row per sale, keyed to the versions that were valid when it was made.
 IF OBJECT_ID('dw.fact_sales') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.fact_sales_dimgen_stamp;
     CREATE TABLE dw.fact_sales (
         sale_id bigint NOT NULL,
         sold_at datetime2(6) NULL,
@@ -14,7 +15,41 @@ BEGIN
         customer_key bigint NOT NULL
     );
     ALTER TABLE dw.fact_sales
-        ADD CONSTRAINT pk_fact_sales PRIMARY KEY NONCLUSTERED (sale_id) NOT ENFORCED;
+        ADD CONSTRAINT pk_fact_sales
+        PRIMARY KEY NONCLUSTERED (sale_id) NOT ENFORCED;
+END;
+GO
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID('dw.fact_sales_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0')
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        ('sale_id'),
+        ('sold_at'),
+        ('quantity'),
+        ('revenue'),
+        ('store_key'),
+        ('product_key'),
+        ('customer_key')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('dw.fact_sales')
+    )
+);
+SET @problem = REPLACE('bad_target: dw.fact_sales: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID('dw.fact_sales_dimgen_stamp') IS NULL
+    CREATE TABLE dw.fact_sales_dimgen_stamp (stamp varchar(36), migration varchar(36));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp)
+BEGIN
+    INSERT INTO dw.fact_sales_dimgen_stamp (stamp) VALUES ('5832a2d0');
 END;
 GO
 
@@ -27,7 +62,10 @@ BEGIN
 END;
 GO
 
-INSERT INTO dw.fact_sales_lock (loads)
-SELECT 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.fact_sales_lock);
+IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_lock)
+BEGIN
+    INSERT INTO dw.fact_sales_lock (loads)
+    SELECT 0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.fact_sales_lock);
+END;
 GO

@@ -22,6 +22,10 @@ BEGIN
         -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
         UPDATE dw.fact_sales_lock SET loads = loads + 1;
         UPDATE dw.dim_customer_lock SET loads = loads + 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
+            THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+            IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+            THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
 
         -- The source, in the types of the fact and its dimensions.
         CREATE TABLE #dimgen_source WITH (DISTRIBUTION = ROUND_ROBIN) AS

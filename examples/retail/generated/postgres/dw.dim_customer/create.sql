@@ -15,10 +15,89 @@ CREATE TABLE IF NOT EXISTS dw.dim_customer (
     last_seen timestamp,
     PRIMARY KEY (customer_key)
 ) WITH (fillfactor = 90);
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_customer_current ON dw.dim_customer (customer_id) WHERE is_current;
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_customer_version ON dw.dim_customer (customer_id, valid_from) INCLUDE (valid_to, customer_key);
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+DO $stamp$
+DECLARE
+    v_stamp text := (
+        SELECT MIN(conname) FROM pg_constraint
+        WHERE conrelid = 'dw.dim_customer'::regclass AND starts_with(conname, 'dimgen_stamp_')
+    );
+    v_cause text;
+BEGIN
+    IF v_stamp <> 'dimgen_stamp_395a722e' THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
+    END IF;
+    BEGIN
+        PERFORM
+            dim.customer_key,
+            dim.customer_id,
+            dim.customer_name,
+            dim.city,
+            dim.tier,
+            dim.valid_from,
+            dim.valid_to,
+            dim.is_current,
+            dim.is_inferred,
+            dim.last_seen
+        FROM dw.dim_customer AS dim LIMIT 0;
+    EXCEPTION WHEN undefined_column THEN
+        v_cause := SQLERRM;
+    END;
+    IF v_stamp IS NULL AND v_cause IS NULL THEN
+        SET LOCAL TimeZone = 'UTC';
+        v_cause := (
+            SELECT MAX(cause) AS cause
+            FROM (
+                SELECT CASE
+                    WHEN current_flag NOT IN ('true', 'false')
+                        THEN 'is_current is ' || current_flag || ', not true or false'
+                    WHEN inferred_flag NOT IN ('true', 'false')
+                        THEN 'is_inferred is ' || inferred_flag || ', not true or false'
+                    WHEN current_flag = 'true' AND is_open = 0
+                        THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31 00:00:00'
+                    WHEN current_flag <> 'true' AND is_open = 1
+                        THEN 'is_current is ' || current_flag || ' in a row with the open end'
+                END AS cause
+                FROM (
+                    SELECT DISTINCT
+                        COALESCE(CAST(dim.is_current AS text), 'NULL') AS current_flag,
+                        COALESCE(CAST(dim.is_inferred AS text), 'NULL') AS inferred_flag,
+                        COALESCE(CAST(dim.valid_to AS text), 'NULL') AS valid_to,
+                        CASE WHEN dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1 ELSE 0 END AS is_open
+                    FROM dw.dim_customer AS dim
+                    WHERE dim.customer_key <> -1
+                ) AS conventions
+            ) AS misfits
+        );
+    END IF;
+    IF v_cause IS NOT NULL THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: ' || v_cause;
+    ELSIF v_stamp IS NULL THEN
+        ALTER TABLE dw.dim_customer ADD CONSTRAINT dimgen_stamp_395a722e CHECK (true) NOT VALID;
+    END IF;
+END;
+$stamp$;
+
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_customer_current
+    ON dw.dim_customer (customer_id)
+    WHERE is_current;
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_customer_version
+    ON dw.dim_customer (customer_id, valid_from)
+    INCLUDE (valid_to, customer_key);
 COMMENT ON TABLE dw.dim_customer IS 'Customers, with the history of their city and loyalty tier.';
 
-INSERT INTO dw.dim_customer (customer_key, valid_from, valid_to, is_current, is_inferred)
-SELECT -1, TIMESTAMP '1900-01-01 00:00:00', TIMESTAMP '9999-12-31 00:00:00', true, false
+INSERT INTO dw.dim_customer (
+    customer_key,
+    valid_from,
+    valid_to,
+    is_current,
+    is_inferred
+)
+SELECT
+    -1,
+    TIMESTAMP '1900-01-01 00:00:00',
+    TIMESTAMP '9999-12-31 00:00:00',
+    true,
+    false
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);

@@ -21,10 +21,13 @@ DECLARE
     v_counts record;
 BEGIN
     -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
+    LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
+    ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_395a722e'
+            AND conrelid = 'dw.dim_customer'::regclass) THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
-    LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
     -- The source, in the dimension's types.

@@ -18,11 +18,102 @@ CREATE TABLE IF NOT EXISTS dw.dim_product (
     change_reason text,
     PRIMARY KEY (product_key)
 ) WITH (fillfactor = 90);
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_product_current ON dw.dim_product (sku) WHERE is_current;
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_product_version ON dw.dim_product (sku, valid_from) INCLUDE (valid_to, product_key);
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+DO $stamp$
+DECLARE
+    v_stamp text := (
+        SELECT MIN(conname) FROM pg_constraint
+        WHERE conrelid = 'dw.dim_product'::regclass AND starts_with(conname, 'dimgen_stamp_')
+    );
+    v_cause text;
+BEGIN
+    IF v_stamp <> 'dimgen_stamp_515808d6' THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
+    END IF;
+    BEGIN
+        PERFORM
+            dim.product_key,
+            dim.sku,
+            dim.product_name,
+            dim.brand,
+            dim.previous_brand,
+            dim.category,
+            dim.list_price,
+            dim.valid_from,
+            dim.valid_to,
+            dim.is_current,
+            dim.is_withdrawn,
+            dim.version,
+            dim.change_reason
+        FROM dw.dim_product AS dim LIMIT 0;
+    EXCEPTION WHEN undefined_column THEN
+        v_cause := SQLERRM;
+    END;
+    IF v_stamp IS NULL AND v_cause IS NULL THEN
+        SET LOCAL TimeZone = 'UTC';
+        v_cause := (
+            SELECT MAX(cause) AS cause
+            FROM (
+                SELECT CASE
+                    WHEN current_flag NOT IN ('true', 'false')
+                        THEN 'is_current is ' || current_flag || ', not true or false'
+                    WHEN deleted_flag NOT IN ('true', 'false')
+                        THEN 'is_withdrawn is ' || deleted_flag || ', not true or false'
+                    WHEN current_flag = 'true' AND is_open = 0
+                        THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+                    WHEN current_flag <> 'true' AND is_open = 1
+                        THEN 'is_current is ' || current_flag || ' in a row with the open end'
+                END AS cause
+                FROM (
+                    SELECT DISTINCT
+                        COALESCE(CAST(dim.is_current AS text), 'NULL') AS current_flag,
+                        COALESCE(CAST(dim.is_withdrawn AS text), 'NULL') AS deleted_flag,
+                        COALESCE(CAST(dim.valid_to AS text), 'NULL') AS valid_to,
+                        CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+                    FROM dw.dim_product AS dim
+                    WHERE dim.product_key <> -1
+                ) AS conventions
+                UNION ALL
+                SELECT 'the collation of sku ignores case or accents, but key_match is exact' AS cause
+                FROM (
+                    SELECT dim.sku AS letter FROM dw.dim_product AS dim WHERE 1 = 0
+                    UNION ALL SELECT 'a'
+                ) AS collated
+                WHERE letter IN ('A', 'á')
+            ) AS misfits
+        );
+    END IF;
+    IF v_cause IS NOT NULL THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: ' || v_cause;
+    ELSIF v_stamp IS NULL THEN
+        ALTER TABLE dw.dim_product ADD CONSTRAINT dimgen_stamp_515808d6 CHECK (true) NOT VALID;
+    END IF;
+END;
+$stamp$;
+
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_product_current
+    ON dw.dim_product (sku)
+    WHERE is_current;
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_product_version
+    ON dw.dim_product (sku, valid_from)
+    INCLUDE (valid_to, product_key);
 COMMENT ON TABLE dw.dim_product IS 'Products, with the history of their category and list price.';
 COMMENT ON COLUMN dw.dim_product.list_price IS 'In euros, with tax.';
 
-INSERT INTO dw.dim_product (product_key, valid_from, valid_to, is_current, is_withdrawn, version)
-SELECT -1, DATE '1900-01-01', DATE '9999-12-31', true, false, 1
+INSERT INTO dw.dim_product (
+    product_key,
+    valid_from,
+    valid_to,
+    is_current,
+    is_withdrawn,
+    version
+)
+SELECT
+    -1,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true,
+    false,
+    1
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);

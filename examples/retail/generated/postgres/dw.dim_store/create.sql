@@ -16,10 +16,85 @@ CREATE TABLE IF NOT EXISTS dw.dim_store (
     is_current boolean NOT NULL,
     PRIMARY KEY (store_key)
 ) WITH (fillfactor = 90);
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_store_current ON dw.dim_store (store_number) WHERE is_current;
-CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_store_version ON dw.dim_store (store_number, valid_from) INCLUDE (valid_to, store_key);
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+DO $stamp$
+DECLARE
+    v_stamp text := (
+        SELECT MIN(conname) FROM pg_constraint
+        WHERE conrelid = 'dw.dim_store'::regclass AND starts_with(conname, 'dimgen_stamp_')
+    );
+    v_cause text;
+BEGIN
+    IF v_stamp <> 'dimgen_stamp_293a8030' THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+    END IF;
+    BEGIN
+        PERFORM
+            dim.store_key,
+            dim.store_number,
+            dim.store_name,
+            dim.region,
+            dim.current_region,
+            dim.district,
+            dim.manager,
+            dim.opened_on,
+            dim.valid_from,
+            dim.valid_to,
+            dim.is_current
+        FROM dw.dim_store AS dim LIMIT 0;
+    EXCEPTION WHEN undefined_column THEN
+        v_cause := SQLERRM;
+    END;
+    IF v_stamp IS NULL AND v_cause IS NULL THEN
+        SET LOCAL TimeZone = 'UTC';
+        v_cause := (
+            SELECT MAX(cause) AS cause
+            FROM (
+                SELECT CASE
+                    WHEN current_flag NOT IN ('true', 'false')
+                        THEN 'is_current is ' || current_flag || ', not true or false'
+                    WHEN current_flag = 'true' AND is_open = 0
+                        THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+                    WHEN current_flag <> 'true' AND is_open = 1
+                        THEN 'is_current is ' || current_flag || ' in a row with the open end'
+                END AS cause
+                FROM (
+                    SELECT DISTINCT
+                        COALESCE(CAST(dim.is_current AS text), 'NULL') AS current_flag,
+                        COALESCE(CAST(dim.valid_to AS text), 'NULL') AS valid_to,
+                        CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+                    FROM dw.dim_store AS dim
+                    WHERE dim.store_key <> -1
+                ) AS conventions
+            ) AS misfits
+        );
+    END IF;
+    IF v_cause IS NOT NULL THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: ' || v_cause;
+    ELSIF v_stamp IS NULL THEN
+        ALTER TABLE dw.dim_store ADD CONSTRAINT dimgen_stamp_293a8030 CHECK (true) NOT VALID;
+    END IF;
+END;
+$stamp$;
+
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_store_current
+    ON dw.dim_store (store_number)
+    WHERE is_current;
+CREATE UNIQUE INDEX IF NOT EXISTS ix_dim_store_version
+    ON dw.dim_store (store_number, valid_from)
+    INCLUDE (valid_to, store_key);
 COMMENT ON TABLE dw.dim_store IS 'Stores, with the history of their region and district.';
 
-INSERT INTO dw.dim_store (store_key, valid_from, valid_to, is_current)
-SELECT -1, DATE '1900-01-01', DATE '9999-12-31', true
+INSERT INTO dw.dim_store (
+    store_key,
+    valid_from,
+    valid_to,
+    is_current
+)
+SELECT
+    -1,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);

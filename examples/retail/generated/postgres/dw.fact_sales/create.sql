@@ -11,4 +11,38 @@ CREATE TABLE IF NOT EXISTS dw.fact_sales (
     customer_key bigint NOT NULL,
     PRIMARY KEY (sale_id)
 );
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+DO $stamp$
+DECLARE
+    v_stamp text := (
+        SELECT MIN(conname) FROM pg_constraint
+        WHERE conrelid = 'dw.fact_sales'::regclass AND starts_with(conname, 'dimgen_stamp_')
+    );
+    v_cause text;
+BEGIN
+    IF v_stamp <> 'dimgen_stamp_5832a2d0' THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
+    END IF;
+    BEGIN
+        PERFORM
+            dim.sale_id,
+            dim.sold_at,
+            dim.quantity,
+            dim.revenue,
+            dim.store_key,
+            dim.product_key,
+            dim.customer_key
+        FROM dw.fact_sales AS dim LIMIT 0;
+    EXCEPTION WHEN undefined_column THEN
+        v_cause := SQLERRM;
+    END;
+    IF v_cause IS NOT NULL THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: ' || v_cause;
+    ELSIF v_stamp IS NULL THEN
+        ALTER TABLE dw.fact_sales ADD CONSTRAINT dimgen_stamp_5832a2d0 CHECK (true) NOT VALID;
+    END IF;
+END;
+$stamp$;
+
 COMMENT ON TABLE dw.fact_sales IS 'One row per sale, keyed to the versions that were valid when it was made.';

@@ -20,10 +20,16 @@ DECLARE
     v_counts record;
 BEGIN
     -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
+    LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
+    ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_5832a2d0'
+            AND conrelid = 'dw.fact_sales'::regclass) THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
+    ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_395a722e'
+            AND conrelid = 'dw.dim_customer'::regclass) THEN
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
-    LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
 
     -- The source, in the types of the fact and its dimensions.
     CREATE TEMPORARY TABLE dimgen_source AS

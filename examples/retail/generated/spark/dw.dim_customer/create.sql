@@ -18,6 +18,97 @@ PARTITIONED BY (is_current)
 COMMENT 'Customers, with the history of their city and loyalty tier.'
 TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
-INSERT INTO dw.dim_customer (customer_key, customer_id, customer_name, city, tier, valid_from, valid_to, is_current, is_inferred, last_seen)
-SELECT -1, NULL, NULL, NULL, NULL, TIMESTAMP_NTZ '1900-01-01 00:00:00', TIMESTAMP_NTZ '9999-12-31 00:00:00', true, false, NULL
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.dim_customer_dimgen_stamp
+SELECT raise_error(problem), NULL
+FROM (
+    SELECT CASE
+        WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
+            THEN 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'
+        WHEN size(missing) > 0
+            THEN 'bad_target: dw.dim_customer: ' || 'it has no column ' || array_join(missing, ', ')
+    END AS problem
+    FROM (
+        SELECT *, array_except(
+            json_object_keys(lower(to_json(wanted, map('ignoreNullFields', 'false')))),
+            json_object_keys(lower(to_json(stored, map('ignoreNullFields', 'false'))))
+        ) AS missing
+        FROM (
+            SELECT
+                (SELECT MAX(stamp) FROM dw.dim_customer_dimgen_stamp) AS stamp,
+                (SELECT COUNT(*) FROM dw.dim_customer) > 0 AS has_rows,
+                struct(dim.*) AS stored,
+                named_struct(
+                    'customer_key', CAST(NULL AS BIGINT),
+                    'customer_id', CAST(NULL AS INT),
+                    'customer_name', CAST(NULL AS STRING),
+                    'city', CAST(NULL AS STRING),
+                    'tier', CAST(NULL AS STRING),
+                    'valid_from', CAST(NULL AS TIMESTAMP_NTZ),
+                    'valid_to', CAST(NULL AS TIMESTAMP_NTZ),
+                    'is_current', CAST(NULL AS BOOLEAN),
+                    'is_inferred', CAST(NULL AS BOOLEAN),
+                    'last_seen', CAST(NULL AS TIMESTAMP_NTZ)
+                ) AS wanted
+            FROM range(1) LEFT JOIN dw.dim_customer AS dim ON false
+        ) AS shapes
+    ) AS compared
+) AS judged
+WHERE problem IS NOT NULL;
+SET TIME ZONE 'UTC';
+INSERT OVERWRITE dw.dim_customer_dimgen_stamp
+SELECT
+    CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'c6c88a60'
+        ELSE raise_error('bad_target: dw.dim_customer: ' || cause) END,
+    migration
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN inferred_flag NOT IN ('true', 'false')
+                THEN 'is_inferred is ' || inferred_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31 00:00:00'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS STRING), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.is_inferred AS STRING), 'NULL') AS inferred_flag,
+                COALESCE(CAST(dim.valid_to AS STRING), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = TIMESTAMP_NTZ '9999-12-31 00:00:00' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_customer AS dim
+            WHERE dim.customer_key <> -1
+        ) AS conventions
+    ) AS misfits
+) AS fit
+LEFT JOIN dw.dim_customer_dimgen_stamp ON true;
+
+INSERT INTO dw.dim_customer (
+    customer_key,
+    customer_id,
+    customer_name,
+    city,
+    tier,
+    valid_from,
+    valid_to,
+    is_current,
+    is_inferred,
+    last_seen
+)
+SELECT
+    -1,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    TIMESTAMP_NTZ '1900-01-01 00:00:00',
+    TIMESTAMP_NTZ '9999-12-31 00:00:00',
+    true,
+    false,
+    NULL
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);

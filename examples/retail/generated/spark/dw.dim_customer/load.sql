@@ -8,6 +8,10 @@
 -- To date the load: SET change_date = 2026-03-01;
 SET spark.sql.ansi.enabled = true;
 SET TIME ZONE 'UTC';
+CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.dim_customer_dimgen_stamp
+SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
+FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
 SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), convert_timezone('UTC', CAST(current_timestamp() AS TIMESTAMP_NTZ))) AS TIMESTAMP_NTZ);
 
 -- The source, in the dimension's types.

@@ -21,6 +21,113 @@ PARTITIONED BY (is_current)
 COMMENT 'Products, with the history of their category and list price.'
 TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
-INSERT INTO dw.dim_product (product_key, sku, product_name, brand, previous_brand, category, list_price, valid_from, valid_to, is_current, is_withdrawn, version, change_reason)
-SELECT -1, NULL, NULL, NULL, NULL, NULL, NULL, DATE '1900-01-01', DATE '9999-12-31', true, false, 1, NULL
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.dim_product_dimgen_stamp
+SELECT raise_error(problem), NULL
+FROM (
+    SELECT CASE
+        WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
+            THEN 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate'
+        WHEN size(missing) > 0
+            THEN 'bad_target: dw.dim_product: ' || 'it has no column ' || array_join(missing, ', ')
+    END AS problem
+    FROM (
+        SELECT *, array_except(
+            json_object_keys(lower(to_json(wanted, map('ignoreNullFields', 'false')))),
+            json_object_keys(lower(to_json(stored, map('ignoreNullFields', 'false'))))
+        ) AS missing
+        FROM (
+            SELECT
+                (SELECT MAX(stamp) FROM dw.dim_product_dimgen_stamp) AS stamp,
+                (SELECT COUNT(*) FROM dw.dim_product) > 0 AS has_rows,
+                struct(dim.*) AS stored,
+                named_struct(
+                    'product_key', CAST(NULL AS BIGINT),
+                    'sku', CAST(NULL AS STRING),
+                    'product_name', CAST(NULL AS STRING),
+                    'brand', CAST(NULL AS STRING),
+                    'previous_brand', CAST(NULL AS STRING),
+                    'category', CAST(NULL AS STRING),
+                    'list_price', CAST(NULL AS DECIMAL(9, 2)),
+                    'valid_from', CAST(NULL AS DATE),
+                    'valid_to', CAST(NULL AS DATE),
+                    'is_current', CAST(NULL AS BOOLEAN),
+                    'is_withdrawn', CAST(NULL AS BOOLEAN),
+                    'version', CAST(NULL AS INT),
+                    'change_reason', CAST(NULL AS STRING)
+                ) AS wanted
+            FROM range(1) LEFT JOIN dw.dim_product AS dim ON false
+        ) AS shapes
+    ) AS compared
+) AS judged
+WHERE problem IS NOT NULL;
+SET TIME ZONE 'UTC';
+INSERT OVERWRITE dw.dim_product_dimgen_stamp
+SELECT
+    CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN '0d7ab946'
+        ELSE raise_error('bad_target: dw.dim_product: ' || cause) END,
+    migration
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN deleted_flag NOT IN ('true', 'false')
+                THEN 'is_withdrawn is ' || deleted_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS STRING), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.is_withdrawn AS STRING), 'NULL') AS deleted_flag,
+                COALESCE(CAST(dim.valid_to AS STRING), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_product AS dim
+            WHERE dim.product_key <> -1
+        ) AS conventions
+        UNION ALL
+        SELECT 'the collation of sku ignores case or accents, but key_match is exact' AS cause
+        FROM (
+            SELECT dim.sku AS letter FROM dw.dim_product AS dim WHERE 1 = 0
+            UNION ALL SELECT 'a'
+        ) AS collated
+        WHERE letter IN ('A', 'á')
+    ) AS misfits
+) AS fit
+LEFT JOIN dw.dim_product_dimgen_stamp ON true;
+
+INSERT INTO dw.dim_product (
+    product_key,
+    sku,
+    product_name,
+    brand,
+    previous_brand,
+    category,
+    list_price,
+    valid_from,
+    valid_to,
+    is_current,
+    is_withdrawn,
+    version,
+    change_reason
+)
+SELECT
+    -1,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true,
+    false,
+    1,
+    NULL
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);

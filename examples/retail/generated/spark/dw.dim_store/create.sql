@@ -19,6 +19,97 @@ PARTITIONED BY (is_current)
 COMMENT 'Stores, with the history of their region and district.'
 TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
-INSERT INTO dw.dim_store (store_key, store_number, store_name, region, current_region, district, manager, opened_on, valid_from, valid_to, is_current)
-SELECT -1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, DATE '1900-01-01', DATE '9999-12-31', true
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.dim_store_dimgen_stamp
+SELECT raise_error(problem), NULL
+FROM (
+    SELECT CASE
+        WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
+            THEN 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate'
+        WHEN size(missing) > 0
+            THEN 'bad_target: dw.dim_store: ' || 'it has no column ' || array_join(missing, ', ')
+    END AS problem
+    FROM (
+        SELECT *, array_except(
+            json_object_keys(lower(to_json(wanted, map('ignoreNullFields', 'false')))),
+            json_object_keys(lower(to_json(stored, map('ignoreNullFields', 'false'))))
+        ) AS missing
+        FROM (
+            SELECT
+                (SELECT MAX(stamp) FROM dw.dim_store_dimgen_stamp) AS stamp,
+                (SELECT COUNT(*) FROM dw.dim_store) > 0 AS has_rows,
+                struct(dim.*) AS stored,
+                named_struct(
+                    'store_key', CAST(NULL AS BIGINT),
+                    'store_number', CAST(NULL AS INT),
+                    'store_name', CAST(NULL AS STRING),
+                    'region', CAST(NULL AS STRING),
+                    'current_region', CAST(NULL AS STRING),
+                    'district', CAST(NULL AS STRING),
+                    'manager', CAST(NULL AS STRING),
+                    'opened_on', CAST(NULL AS DATE),
+                    'valid_from', CAST(NULL AS DATE),
+                    'valid_to', CAST(NULL AS DATE),
+                    'is_current', CAST(NULL AS BOOLEAN)
+                ) AS wanted
+            FROM range(1) LEFT JOIN dw.dim_store AS dim ON false
+        ) AS shapes
+    ) AS compared
+) AS judged
+WHERE problem IS NOT NULL;
+SET TIME ZONE 'UTC';
+INSERT OVERWRITE dw.dim_store_dimgen_stamp
+SELECT
+    CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'afe09f46'
+        ELSE raise_error('bad_target: dw.dim_store: ' || cause) END,
+    migration
+FROM (
+    SELECT MAX(cause) AS cause
+    FROM (
+        SELECT CASE
+            WHEN current_flag NOT IN ('true', 'false')
+                THEN 'is_current is ' || current_flag || ', not true or false'
+            WHEN current_flag = 'true' AND is_open = 0
+                THEN 'a current row has valid_to ' || valid_to || ', not 9999-12-31'
+            WHEN current_flag <> 'true' AND is_open = 1
+                THEN 'is_current is ' || current_flag || ' in a row with the open end'
+        END AS cause
+        FROM (
+            SELECT DISTINCT
+                COALESCE(CAST(dim.is_current AS STRING), 'NULL') AS current_flag,
+                COALESCE(CAST(dim.valid_to AS STRING), 'NULL') AS valid_to,
+                CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END AS is_open
+            FROM dw.dim_store AS dim
+            WHERE dim.store_key <> -1
+        ) AS conventions
+    ) AS misfits
+) AS fit
+LEFT JOIN dw.dim_store_dimgen_stamp ON true;
+
+INSERT INTO dw.dim_store (
+    store_key,
+    store_number,
+    store_name,
+    region,
+    current_region,
+    district,
+    manager,
+    opened_on,
+    valid_from,
+    valid_to,
+    is_current
+)
+SELECT
+    -1,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    DATE '1900-01-01',
+    DATE '9999-12-31',
+    true
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);

@@ -13,3 +13,41 @@ CREATE TABLE IF NOT EXISTS dw.fact_sales (
 USING delta
 COMMENT 'One row per sale, keyed to the versions that were valid when it was made.'
 TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.fact_sales_dimgen_stamp
+SELECT raise_error(problem), NULL
+FROM (
+    SELECT CASE
+        WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
+            THEN 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate'
+        WHEN size(missing) > 0
+            THEN 'bad_target: dw.fact_sales: ' || 'it has no column ' || array_join(missing, ', ')
+    END AS problem
+    FROM (
+        SELECT *, array_except(
+            json_object_keys(lower(to_json(wanted, map('ignoreNullFields', 'false')))),
+            json_object_keys(lower(to_json(stored, map('ignoreNullFields', 'false'))))
+        ) AS missing
+        FROM (
+            SELECT
+                (SELECT MAX(stamp) FROM dw.fact_sales_dimgen_stamp) AS stamp,
+                (SELECT COUNT(*) FROM dw.fact_sales) > 0 AS has_rows,
+                struct(dim.*) AS stored,
+                named_struct(
+                    'sale_id', CAST(NULL AS BIGINT),
+                    'sold_at', CAST(NULL AS TIMESTAMP_NTZ),
+                    'quantity', CAST(NULL AS INT),
+                    'revenue', CAST(NULL AS DECIMAL(12, 2)),
+                    'store_key', CAST(NULL AS BIGINT),
+                    'product_key', CAST(NULL AS BIGINT),
+                    'customer_key', CAST(NULL AS BIGINT)
+                ) AS wanted
+            FROM range(1) LEFT JOIN dw.fact_sales AS dim ON false
+        ) AS shapes
+    ) AS compared
+) AS judged
+WHERE problem IS NOT NULL;
+INSERT OVERWRITE dw.fact_sales_dimgen_stamp
+SELECT '5832a2d0', (SELECT MAX(migration) FROM dw.fact_sales_dimgen_stamp);

@@ -7,6 +7,14 @@
 
 SET spark.sql.ansi.enabled = true;
 SET TIME ZONE 'UTC';
+CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.fact_sales_dimgen_stamp
+SELECT raise_error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate'), NULL
+FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0';
+CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
+INSERT INTO dw.dim_customer_dimgen_stamp
+SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
+FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
 
 -- The source, in the types of the fact and its dimensions.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__source AS

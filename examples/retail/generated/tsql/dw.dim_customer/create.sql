@@ -7,6 +7,7 @@ GO
 
 IF OBJECT_ID(N'dw.dim_customer') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_customer_dimgen_stamp;
     CREATE TABLE dw.dim_customer (
         customer_key bigint IDENTITY(1, 1) NOT NULL,
         customer_id int NULL,
@@ -20,18 +21,101 @@ BEGIN
         last_seen datetime2(6) NULL,
         CONSTRAINT pk_dim_customer PRIMARY KEY (customer_key)
     );
-    CREATE UNIQUE INDEX ix_dim_customer_current ON dw.dim_customer (customer_id) WHERE is_current = 1;
-    CREATE UNIQUE INDEX ix_dim_customer_version ON dw.dim_customer (customer_id, valid_from) INCLUDE (valid_to, customer_key);
+    CREATE UNIQUE INDEX ix_dim_customer_current
+        ON dw.dim_customer (customer_id)
+        WHERE is_current = 1;
+    CREATE UNIQUE INDEX ix_dim_customer_version
+        ON dw.dim_customer (customer_id, valid_from)
+        INCLUDE (valid_to, customer_key);
 
     DECLARE @description nvarchar(3750), @schema sysname = N'dw';
     SET @description = N'Customers, with the history of their city and loyalty tier.';
-    EXEC sys.sp_addextendedproperty N'MS_Description', @description, N'SCHEMA', @schema, N'TABLE', N'dim_customer';
+    EXEC sys.sp_addextendedproperty N'MS_Description', @description,
+        N'SCHEMA', @schema, N'TABLE', N'dim_customer';
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_customer ON;
-INSERT INTO dw.dim_customer (customer_key, valid_from, valid_to, is_current, is_inferred)
-SELECT -1, CAST('1900-01-01 00:00:00' AS datetime2(6)), CAST('9999-12-31 00:00:00' AS datetime2(6)), 1, 0
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);
-SET IDENTITY_INSERT dw.dim_customer OFF;
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID(N'dw.dim_customer_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> '395a722e')
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        (N'customer_key'),
+        (N'customer_id'),
+        (N'customer_name'),
+        (N'city'),
+        (N'tier'),
+        (N'valid_from'),
+        (N'valid_to'),
+        (N'is_current'),
+        (N'is_inferred'),
+        (N'last_seen')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(N'dw.dim_customer')
+    )
+);
+SET @problem = REPLACE(N'bad_target: dw.dim_customer: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID(N'dw.dim_customer_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_customer_dimgen_stamp (stamp nvarchar(9), migration nvarchar(9));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN (N'1', N'0')
+                    THEN N'is_current is ' + current_flag + N', not 1 or 0'
+                WHEN inferred_flag NOT IN (N'1', N'0')
+                    THEN N'is_inferred is ' + inferred_flag + N', not 1 or 0'
+                WHEN current_flag = N'1' AND is_open = 0
+                    THEN N'a current row has valid_to ' + valid_to + N', not 9999-12-31 00:00:00'
+                WHEN current_flag <> N'1' AND is_open = 1
+                    THEN N'is_current is ' + current_flag + N' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS current_flag,
+                    COALESCE(CAST(dim.is_inferred AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS inferred_flag,
+                    COALESCE(CAST(dim.valid_to AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_customer AS dim
+                WHERE dim.customer_key <> -1
+            ) AS conventions
+        ) AS misfits
+    );
+    SET @problem = REPLACE(N'bad_target: dw.dim_customer: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_customer_dimgen_stamp (stamp) VALUES ('395a722e');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_customer ON;
+    INSERT INTO dw.dim_customer (
+        customer_key,
+        valid_from,
+        valid_to,
+        is_current,
+        is_inferred
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)),
+        CAST('9999-12-31 00:00:00' AS datetime2(6)),
+        1,
+        0
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer WHERE customer_key = -1);
+    SET IDENTITY_INSERT dw.dim_customer OFF;
+END;
 GO

@@ -23,6 +23,8 @@ BEGIN
         -- One load at a time.
         EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive';
         IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+            THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
         SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
 
         -- The source, in the dimension's types.

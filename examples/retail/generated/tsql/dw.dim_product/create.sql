@@ -7,6 +7,7 @@ GO
 
 IF OBJECT_ID(N'dw.dim_product') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_product_dimgen_stamp;
     CREATE TABLE dw.dim_product (
         product_key bigint IDENTITY(1, 1) NOT NULL,
         sku nvarchar(20) COLLATE Latin1_General_100_BIN2 NULL,
@@ -23,20 +24,116 @@ BEGIN
         change_reason nvarchar(max) NULL,
         CONSTRAINT pk_dim_product PRIMARY KEY (product_key)
     );
-    CREATE UNIQUE INDEX ix_dim_product_current ON dw.dim_product (sku) WHERE is_current = 1;
-    CREATE UNIQUE INDEX ix_dim_product_version ON dw.dim_product (sku, valid_from) INCLUDE (valid_to, product_key);
+    CREATE UNIQUE INDEX ix_dim_product_current
+        ON dw.dim_product (sku)
+        WHERE is_current = 1;
+    CREATE UNIQUE INDEX ix_dim_product_version
+        ON dw.dim_product (sku, valid_from)
+        INCLUDE (valid_to, product_key);
 
     DECLARE @description nvarchar(3750), @schema sysname = N'dw';
     SET @description = N'Products, with the history of their category and list price.';
-    EXEC sys.sp_addextendedproperty N'MS_Description', @description, N'SCHEMA', @schema, N'TABLE', N'dim_product';
+    EXEC sys.sp_addextendedproperty N'MS_Description', @description,
+        N'SCHEMA', @schema, N'TABLE', N'dim_product';
     SET @description = N'In euros, with tax.';
-    EXEC sys.sp_addextendedproperty N'MS_Description', @description, N'SCHEMA', @schema, N'TABLE', N'dim_product', N'COLUMN', N'list_price';
+    EXEC sys.sp_addextendedproperty N'MS_Description', @description,
+        N'SCHEMA', @schema, N'TABLE', N'dim_product', N'COLUMN', N'list_price';
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_product ON;
-INSERT INTO dw.dim_product (product_key, valid_from, valid_to, is_current, is_withdrawn, version)
-SELECT -1, CAST('1900-01-01' AS date), CAST('9999-12-31' AS date), 1, 0, 1
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);
-SET IDENTITY_INSERT dw.dim_product OFF;
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID(N'dw.dim_product_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '515808d6')
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        (N'product_key'),
+        (N'sku'),
+        (N'product_name'),
+        (N'brand'),
+        (N'previous_brand'),
+        (N'category'),
+        (N'list_price'),
+        (N'valid_from'),
+        (N'valid_to'),
+        (N'is_current'),
+        (N'is_withdrawn'),
+        (N'version'),
+        (N'change_reason')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(N'dw.dim_product')
+    )
+);
+SET @problem = REPLACE(N'bad_target: dw.dim_product: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID(N'dw.dim_product_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_product_dimgen_stamp (stamp nvarchar(9), migration nvarchar(9));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN (N'1', N'0')
+                    THEN N'is_current is ' + current_flag + N', not 1 or 0'
+                WHEN deleted_flag NOT IN (N'1', N'0')
+                    THEN N'is_withdrawn is ' + deleted_flag + N', not 1 or 0'
+                WHEN current_flag = N'1' AND is_open = 0
+                    THEN N'a current row has valid_to ' + valid_to + N', not 9999-12-31'
+                WHEN current_flag <> N'1' AND is_open = 1
+                    THEN N'is_current is ' + current_flag + N' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS current_flag,
+                    COALESCE(CAST(dim.is_withdrawn AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS deleted_flag,
+                    COALESCE(CAST(dim.valid_to AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_product AS dim
+                WHERE dim.product_key <> -1
+            ) AS conventions
+            UNION ALL
+            SELECT N'the collation of sku ignores case or accents, but key_match is exact' AS cause
+            FROM (
+                SELECT dim.sku AS letter FROM dw.dim_product AS dim WHERE 1 = 0
+                UNION ALL SELECT N'a'
+            ) AS collated
+            WHERE letter IN (N'A', N'á')
+        ) AS misfits
+    );
+    SET @problem = REPLACE(N'bad_target: dw.dim_product: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_product_dimgen_stamp (stamp) VALUES ('515808d6');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_product ON;
+    INSERT INTO dw.dim_product (
+        product_key,
+        valid_from,
+        valid_to,
+        is_current,
+        is_withdrawn,
+        version
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01' AS date),
+        CAST('9999-12-31' AS date),
+        1,
+        0,
+        1
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product WHERE product_key = -1);
+    SET IDENTITY_INSERT dw.dim_product OFF;
+END;
 GO

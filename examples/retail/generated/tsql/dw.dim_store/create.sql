@@ -7,6 +7,7 @@ GO
 
 IF OBJECT_ID(N'dw.dim_store') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.dim_store_dimgen_stamp;
     CREATE TABLE dw.dim_store (
         store_key bigint IDENTITY(1, 1) NOT NULL,
         store_number int NULL,
@@ -21,18 +22,97 @@ BEGIN
         is_current bit NOT NULL,
         CONSTRAINT pk_dim_store PRIMARY KEY (store_key)
     );
-    CREATE UNIQUE INDEX ix_dim_store_current ON dw.dim_store (store_number) WHERE is_current = 1;
-    CREATE UNIQUE INDEX ix_dim_store_version ON dw.dim_store (store_number, valid_from) INCLUDE (valid_to, store_key);
+    CREATE UNIQUE INDEX ix_dim_store_current
+        ON dw.dim_store (store_number)
+        WHERE is_current = 1;
+    CREATE UNIQUE INDEX ix_dim_store_version
+        ON dw.dim_store (store_number, valid_from)
+        INCLUDE (valid_to, store_key);
 
     DECLARE @description nvarchar(3750), @schema sysname = N'dw';
     SET @description = N'Stores, with the history of their region and district.';
-    EXEC sys.sp_addextendedproperty N'MS_Description', @description, N'SCHEMA', @schema, N'TABLE', N'dim_store';
+    EXEC sys.sp_addextendedproperty N'MS_Description', @description,
+        N'SCHEMA', @schema, N'TABLE', N'dim_store';
 END;
 GO
 
-SET IDENTITY_INSERT dw.dim_store ON;
-INSERT INTO dw.dim_store (store_key, valid_from, valid_to, is_current)
-SELECT -1, CAST('1900-01-01' AS date), CAST('9999-12-31' AS date), 1
-WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);
-SET IDENTITY_INSERT dw.dim_store OFF;
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID(N'dw.dim_store_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp <> '293a8030')
+        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        (N'store_key'),
+        (N'store_number'),
+        (N'store_name'),
+        (N'region'),
+        (N'current_region'),
+        (N'district'),
+        (N'manager'),
+        (N'opened_on'),
+        (N'valid_from'),
+        (N'valid_to'),
+        (N'is_current')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(N'dw.dim_store')
+    )
+);
+SET @problem = REPLACE(N'bad_target: dw.dim_store: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID(N'dw.dim_store_dimgen_stamp') IS NULL
+    CREATE TABLE dw.dim_store_dimgen_stamp (stamp nvarchar(9), migration nvarchar(9));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp)
+BEGIN
+    DECLARE @problem nvarchar(2048);
+    SET @problem = (
+        SELECT MAX(cause) AS cause
+        FROM (
+            SELECT CASE
+                WHEN current_flag NOT IN (N'1', N'0')
+                    THEN N'is_current is ' + current_flag + N', not 1 or 0'
+                WHEN current_flag = N'1' AND is_open = 0
+                    THEN N'a current row has valid_to ' + valid_to + N', not 9999-12-31'
+                WHEN current_flag <> N'1' AND is_open = 1
+                    THEN N'is_current is ' + current_flag + N' in a row with the open end'
+            END AS cause
+            FROM (
+                SELECT DISTINCT
+                    COALESCE(CAST(dim.is_current AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS current_flag,
+                    COALESCE(CAST(dim.valid_to AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS valid_to,
+                    CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END AS is_open
+                FROM dw.dim_store AS dim
+                WHERE dim.store_key <> -1
+            ) AS conventions
+        ) AS misfits
+    );
+    SET @problem = REPLACE(N'bad_target: dw.dim_store: ' + @problem, '%', '%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+    INSERT INTO dw.dim_store_dimgen_stamp (stamp) VALUES ('293a8030');
+END;
+GO
+
+IF NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1)
+    AND EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
+BEGIN
+    SET IDENTITY_INSERT dw.dim_store ON;
+    INSERT INTO dw.dim_store (
+        store_key,
+        valid_from,
+        valid_to,
+        is_current
+    )
+    SELECT
+        -1,
+        CAST('1900-01-01' AS date),
+        CAST('9999-12-31' AS date),
+        1
+    WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store WHERE store_key = -1);
+    SET IDENTITY_INSERT dw.dim_store OFF;
+END;
 GO

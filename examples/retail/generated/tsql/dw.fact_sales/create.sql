@@ -7,6 +7,7 @@ GO
 
 IF OBJECT_ID(N'dw.fact_sales') IS NULL
 BEGIN
+    DROP TABLE IF EXISTS dw.fact_sales_dimgen_stamp;
     CREATE TABLE dw.fact_sales (
         sale_id bigint NOT NULL,
         sold_at datetime2(6) NULL,
@@ -20,6 +21,40 @@ BEGIN
 
     DECLARE @description nvarchar(3750), @schema sysname = N'dw';
     SET @description = N'One row per sale, keyed to the versions that were valid when it was made.';
-    EXEC sys.sp_addextendedproperty N'MS_Description', @description, N'SCHEMA', @schema, N'TABLE', N'fact_sales';
+    EXEC sys.sp_addextendedproperty N'MS_Description', @description,
+        N'SCHEMA', @schema, N'TABLE', N'fact_sales';
+END;
+GO
+
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+IF OBJECT_ID(N'dw.fact_sales_dimgen_stamp') IS NOT NULL
+BEGIN
+    IF EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0')
+        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+END;
+DECLARE @problem nvarchar(2048);
+SET @problem = 'it has no column ' + (
+    SELECT MIN(wanted)
+    FROM (VALUES
+        (N'sale_id'),
+        (N'sold_at'),
+        (N'quantity'),
+        (N'revenue'),
+        (N'store_key'),
+        (N'product_key'),
+        (N'customer_key')
+    ) AS spec (wanted)
+    WHERE wanted COLLATE DATABASE_DEFAULT NOT IN (
+        SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(N'dw.fact_sales')
+    )
+);
+SET @problem = REPLACE(N'bad_target: dw.fact_sales: ' + @problem, '%', '%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
+IF OBJECT_ID(N'dw.fact_sales_dimgen_stamp') IS NULL
+    CREATE TABLE dw.fact_sales_dimgen_stamp (stamp nvarchar(9), migration nvarchar(9));
+GO
+IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp)
+BEGIN
+    INSERT INTO dw.fact_sales_dimgen_stamp (stamp) VALUES ('5832a2d0');
 END;
 GO

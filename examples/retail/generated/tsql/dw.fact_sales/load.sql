@@ -24,6 +24,10 @@ BEGIN
         IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
         EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive';
         IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
+            THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+            IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+            THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
 
         -- The source, in the types of the fact and its dimensions.
         SELECT

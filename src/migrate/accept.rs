@@ -1,0 +1,44 @@
+//! `migrate --accept`: the new stamps and definitions, for tables that their owner has altered.
+
+use minijinja::context;
+
+use super::script::Script;
+use super::side::Side;
+use crate::emit::macros::Macros;
+use crate::emit::script::File;
+use crate::plan::outline::Outline;
+use crate::{Diagnostics, Dialect, Project};
+
+/// `old` tells which tables exist, and which views they have.
+pub(crate) fn accept(old: &Project, new: &Project, dialect: Dialect) -> Result<String, Diagnostics> {
+    let (old, new) = (Side::new(old, dialect)?, Side::new(new, dialect)?);
+    let (sql, macros) = (&new.sql, Macros::new(&new.emitter, "migrate"));
+    let mut script = Script::new(&macros);
+    let dimensions = new.dimensions.iter().map(Outline::of_dimension);
+    let mut tables: Vec<_> = dimensions.chain(new.facts.iter().map(Outline::of_fact)).collect();
+
+    for table in &mut tables {
+        table.definitions.iter_mut().flat_map(|it| &mut it.stamp).for_each(|stamp| stamp.is_accepted = true);
+        let comment = format!("Stamp {}, and make whatever is missing of it.", sql.renamed(&table.table));
+        script.statements(&comment, &new.emitter.statements(table, File::Create)?);
+    }
+    for table in &new.dimensions {
+        let before = old.dimensions.iter().find(|it| old.sql.table(&it.spec.name) == sql.table(&table.spec.name));
+        before.map(|before| script.release_views(before, table.spec.history.is_none())).transpose()?;
+    }
+    for table in &tables {
+        for (file, what) in
+            [(File::Views, "views"), (File::Load, "load")].into_iter().filter(|it| it.0.is_definition(sql))
+        {
+            let comment = format!("Define the {what} of {}.", sql.renamed(&table.table));
+            script.statements(&comment, &new.emitter.statements(table, file)?);
+        }
+    }
+
+    let existing = old.facts.iter().map(|fact| &fact.spec.name).chain(old.dimensions.iter().map(|it| &it.spec.name));
+    let is_kept = |name: &&_| tables.iter().any(|table| sql.table(&table.table) == sql.table(name));
+    let locked: Vec<_> = existing.filter(is_kept).collect();
+    let has_procedures = sql.has_procedures();
+    Ok(macros
+        .finish(context! { accepts => true, losses => [""; 0].to_vec(), has_procedures, ..script.finish(&locked) })?)
+}

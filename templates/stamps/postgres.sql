@@ -1,0 +1,79 @@
+{# The stamp is in the name of a constraint that checks nothing. So it goes wherever the table goes, and needs no grant. #}
+{% from 'stamps/misfit.sql' import misfit %}
+
+{% macro is_missing(stamp) %}
+NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_{{ stamp.digest }}'
+        AND conrelid = {{ stamp.table_text }}::regclass)
+{%- endmacro %}
+
+{# Stops unless the table has its stamp, or can be given it. #}
+{% macro settle(table) %}
+{% set stamp = table.stamp %}
+DO {% filter dollar_quoted('stamp') %}
+DECLARE
+    v_stamp text := (
+        SELECT MIN(conname) FROM pg_constraint
+        WHERE conrelid = {{ stamp.table_text }}::regclass AND starts_with(conname, 'dimgen_stamp_')
+    );
+    v_cause text;
+BEGIN
+    {% if stamp.is_accepted %}
+    IF v_stamp IS NOT NULL THEN
+        EXECUTE format('ALTER TABLE %s DROP CONSTRAINT %I', {{ stamp.table_text }}, v_stamp);
+        v_stamp := NULL;
+    END IF;
+    {% else %}
+    IF v_stamp <> 'dimgen_stamp_{{ stamp.digest }}' THEN
+        RAISE EXCEPTION '%', {{ stamp.refusal }};
+    END IF;
+    {% endif %}
+    BEGIN
+        PERFORM
+            {% for column in table.columns %}
+            dim.{{ column.name }},
+            {% endfor %}
+        FROM {{ table.name }} AS dim LIMIT 0;
+    EXCEPTION WHEN undefined_column THEN
+        v_cause := SQLERRM;
+    END;
+    {% if table.fit.misfits or table.fit.collations %}
+    IF v_stamp IS NULL AND v_cause IS NULL THEN
+        {% if table.fit.zone %}
+        SET LOCAL TimeZone = {{ table.fit.zone }};
+        {% endif %}
+        v_cause := (
+            {{ misfit(table) }}
+        );
+    END IF;
+    {% endif %}
+    IF v_cause IS NOT NULL THEN
+        RAISE EXCEPTION '%', {{ stamp.bad_target }} || v_cause;
+    ELSIF v_stamp IS NULL THEN
+        ALTER TABLE {{ table.name }} ADD CONSTRAINT dimgen_stamp_{{ stamp.digest }} CHECK (true) NOT VALID;
+    END IF;
+END;
+{% endfilter %};
+{%- endmacro %}
+
+{% macro refuse_rerun(change) %}
+DO {% filter dollar_quoted('stamp') %}
+BEGIN
+    IF EXISTS (
+        SELECT 1 FROM pg_constraint
+        WHERE conrelid = {{ change.old.table_text }}::regclass
+            AND obj_description(oid, 'pg_constraint') = 'migration {{ change.migration }}'
+    ) THEN
+        RAISE EXCEPTION '%', {{ change.old.refusal }};
+    END IF;
+END;
+{% endfilter %};
+{% endmacro %}
+
+{% macro restamp(change) %}
+{% set name = 'dimgen_stamp_' ~ change.new.digest %}
+{% if change.old.digest != change.new.digest %}
+ALTER TABLE {{ change.new.table }}
+    RENAME CONSTRAINT dimgen_stamp_{{ change.old.digest }} TO {{ name }};
+{% endif %}
+COMMENT ON CONSTRAINT {{ name }} ON {{ change.new.table }} IS 'migration {{ change.migration }}';
+{% endmacro %}

@@ -1,0 +1,9 @@
+{# Where the stamp is the one row of a table beside its own. `migration` tells which script last changed that. #}
+
+{% macro columns(holder) %}
+(stamp {{ holder.type }}, migration {{ holder.type }})
+{%- endmacro %}
+
+{% macro restamp(change) %}
+UPDATE {{ change.new.holder.name }} SET stamp = '{{ change.new.digest }}', migration = '{{ change.migration }}';
+{% endmacro %}

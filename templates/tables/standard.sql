@@ -1,0 +1,51 @@
+{# Definitions that several engines spell alike. Reach them through wrappers/standard.sql, which a user may replace. #}
+
+{% macro first_row(table) %}
+{% if table.first_row | length == 1 %}
+INSERT INTO {{ table.name }} ({{ table.first_row[0].name }})
+SELECT {{ table.first_row[0].value }}
+{% else %}
+INSERT INTO {{ table.name }} (
+    {% for column in table.first_row %}
+    {{ column.name }},
+    {% endfor %}
+)
+SELECT
+    {% for column in table.first_row %}
+    {{ column.value }},
+    {% endfor %}
+{% endif %}
+WHERE NOT EXISTS (SELECT 1 FROM {{ table.name }}{{ ' WHERE ' ~ table.is_first_row if table.is_first_row else '' }});
+{%- endmacro %}
+
+{% macro comments(table) %}
+{% if table.description %}
+{{ comment('TABLE ' ~ table.name, table.description) }}
+{% endif %}
+{% for column in table.columns if column.description %}
+{{ comment('COLUMN ' ~ table.name ~ '.' ~ column.name, column.description) }}
+{% endfor %}
+{% endmacro %}
+
+{% macro comment(subject, text) %}
+COMMENT ON {{ subject }} IS{{ ' ' if (subject ~ text) | length <= 96 else '\n    ' }}{{ text }};
+{%- endmacro %}
+
+{% macro create_view(name, query) %}
+CREATE OR REPLACE VIEW {{ name }} AS
+{{ query }};
+{% endmacro %}
+
+{% macro stamp_comment() %}
+-- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
+{%- endmacro %}
+
+{% macro index_key(table, index) %}
+ON {{ table.name }} ({{ index.columns }})
+{%- if index.include +%}
+INCLUDE ({{ index.include }})
+{%- endif %}
+{%- if index.filter +%}
+WHERE {{ index.filter }}
+{%- endif %}
+{% endmacro %}

@@ -1,0 +1,103 @@
+{% import 'wrappers/transact.sql' as transact %}
+{% import 'stamps/transact.sql' as stamps %}
+{% from 'tables/standard.sql' import stamp_comment, index_key %}
+{% from 'tables/transact.sql' import is_first_row_due %}
+
+{# Filtered indexes need these. #}
+{% macro before_definitions() %}
+SET ANSI_NULLS, ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL, QUOTED_IDENTIFIER ON;
+SET NUMERIC_ROUNDABORT OFF;
+GO
+{%- endmacro %}
+
+{% macro describe(table, description, column) %}
+SET @description = {{ description }};
+EXEC {{ table.catalog }}sys.sp_addextendedproperty N'MS_Description', @description,
+    N'SCHEMA', @schema, N'TABLE', {{ table.bare_text }}
+{%- if column %}, N'COLUMN', {{ column }}{% endif %};
+{%- endmacro %}
+
+{% macro create_index(table, index) %}
+CREATE {{ 'UNIQUE ' if index.unique else '' }}INDEX {{ index.name }}
+    {{ index_key(table, index) }};
+{%- endmacro %}
+
+{% macro create_table(table) %}
+{% if table.sequence %}
+IF OBJECT_ID({{ table.sequence.text }}) IS NULL
+    CREATE SEQUENCE {{ table.sequence.local_name }} AS {{ table.sequence.type }} START WITH 1;
+GO
+{% endif %}
+IF OBJECT_ID({{ table.text }}) IS NULL
+BEGIN
+    {% if table.stamp %}
+    DROP TABLE IF EXISTS {{ table.stamp.holder.name }};
+    {% endif %}
+    CREATE TABLE {{ table.name }} (
+        {% for column in table.columns %}
+        {{ column.name }} {{ column.type }}
+        {%- if column.numbered_by == 'identity' %} IDENTITY(1, 1){% endif %} {{ 'NOT NULL' if column.required else 'NULL' }}
+        {%- if column.numbered_by == 'sequence' %} DEFAULT (NEXT VALUE FOR {{ table.sequence.local_name }}){% endif %},
+        {% endfor %}
+        {% if table.primary_key %}
+        CONSTRAINT {{ table.primary_key.name }} PRIMARY KEY ({{ table.primary_key.columns }})
+        {% endif %}
+    );
+    {% for index in table.indexes %}
+    {{ create_index(table, index) }}
+    {% endfor %}
+    {% if table.is_unindexed %}
+    -- The key has no index, since a part of it has no length. Give it one, as in string(100).
+    {% endif %}
+    {% if table.is_described %}
+
+    DECLARE @description nvarchar(3750), @schema sysname = {{ table.schema_text or 'SCHEMA_NAME()' }};
+    {% if table.description %}
+    {{ describe(table, table.description, none) }}
+    {% endif %}
+    {% for column in table.columns if column.description %}
+    {{ describe(table, column.description, column.text) }}
+    {% endfor %}
+    {% endif %}
+END;
+GO
+{% if table.stamp %}
+
+{{ stamp_comment() }}
+{{ stamps.settle(table) }}
+
+{% endif %}
+{% if table.first_row %}
+
+IF {{ is_first_row_due(table) }}
+BEGIN
+    {{ transact.first_row(table) | trim }}
+END;
+GO
+{% endif %}
+{% endmacro %}
+
+{% macro create_view(name) %}
+{{ transact.create_view(name, caller()) }}
+{%- endmacro %}
+
+{% macro deploy(parts, catalogs) %}
+-- It is one transaction: after an error nothing has changed. If the client carries on, NOEXEC skips the other files.
+
+SET XACT_ABORT ON;
+BEGIN TRANSACTION;
+GO
+{% for part in parts %}
+
+{{ part }}
+IF @@ERROR <> 0 OR @@TRANCOUNT = 0 SET NOEXEC ON;
+GO
+{% endfor %}
+
+DECLARE @is_deployed bit;
+COMMIT TRANSACTION;
+SET @is_deployed = 1;
+SET NOEXEC OFF;
+IF @is_deployed IS NULL AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+GO
+{% endmacro %}
