@@ -91,6 +91,7 @@ spellings:
   sorted_uuid: "«dimgen_sorted_uuid¦{0}»"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
   into: ""
+  partial_source: {is_whole: "«dimgen_source_is_whole»", is_sample: "«dimgen_sample_mark»"}
 
 hashing:
   sha256: &sha256 "«dimgen_sha256¦{0}»"

@@ -120,6 +120,17 @@ pub(crate) struct Spellings {
     pub highest_key: (Pattern, Pattern),
     /// The line that sends a query's rows to the stage `{0}`, if there is one that stands before FROM.
     pub into: Pattern,
+    /// Where a run can be told to read only part of its source.
+    pub partial_source: Option<PartialSource>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PartialSource {
+    /// The condition that this run reads all of it, without which no member is absent.
+    pub is_whole: String,
+    /// 1 in a staged source that will still be a sample when the run is over, and else 0.
+    pub is_sample: String,
 }
 
 /// The encoding in `docs/hashes.md`. Every pattern gives NULL for NULL.

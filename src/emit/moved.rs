@@ -2,14 +2,19 @@
 
 /// Each released path, and the template that has its SQL now.
 const MOVED: &[(&str, &str)] = &[
+    ("dbt/common_macros.jinja", "dbt/macros/common.jinja"),
     ("dbt/key_store.sql", "dbt/queries/key_store.sql"),
     ("dbt/rows.sql", "dbt/queries/rows.sql"),
-    ("dbt/snapshot_judged.sql", "dbt/queries/judged.sql"),
+    ("dbt/schema_name_macro.jinja", "dbt/macros/generate_schema_name.jinja"),
+    ("dbt/snapshot.yml", "dbt/snapshot_properties.yml"),
+    ("dbt/snapshot_block.sql", "dbt/snapshot.sql"),
+    ("dbt/snapshot_judged.sql", "dbt/hooks.sql"),
     ("dbt/snapshot_model.sql", "dbt/queries/dimension_rows.sql"),
     ("dbt/snapshot_plain.sql", "dbt/queries/recorded_states.sql"),
     ("dbt/snapshot_planned.sql", "dbt/queries/planned.sql"),
     ("dbt/snapshot_states.sql", "dbt/queries/next_states.sql"),
     ("dbt/snapshot_timeline.sql", "dbt/queries/recorded_states.sql"),
+    ("dbt/table_macros.sql", "dbt/hooks.sql"),
     ("dbt/warnings.sql", "queries/warnings.sql"),
     ("facts/changes.sql", "queries/fact_changes.sql"),
     ("facts/checks.sql", "queries/fact_checks.sql"),

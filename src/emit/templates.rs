@@ -37,7 +37,10 @@ impl Templates {
             if built_in(path).is_none() {
                 return Err(no_such_template(path));
             }
-            environment.add_template_owned(path.clone(), prepared(path, text)).map_err(failure)?;
+            // These are in dbt's Jinja, and are copied, not rendered.
+            if !path.ends_with(".jinja") {
+                environment.add_template_owned(path.clone(), prepared(path, text)).map_err(failure)?;
+            }
         }
         Ok(Self(environment))
     }

@@ -4,11 +4,11 @@ use serde::Deserialize;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::Token;
 
-use super::Input;
 use super::cursor::Cursor;
 use super::dbt_jinja::{self, Rendered};
 use super::draft::{Column, Draft, Part, Setting};
 use super::types::Type;
+use super::{Input, names};
 use crate::model::DataType;
 use crate::syntax::tokens;
 use crate::{Diagnostic, Dialect};
@@ -84,11 +84,13 @@ pub(super) fn read_block(input: &Input) -> Result<Draft, Diagnostic> {
 
 fn draft(input: &Input, snapshot: Snapshot, rendered: &Rendered) -> Result<Draft, Diagnostic> {
     let Snapshot { name, description, mut config, columns, .. } = snapshot;
-    let place =
-        [config.schema.as_ref().and(config.database.take()), config.schema.take(), config.alias.take().or(Some(name))];
+    // dbt builds a table in one node, so there the dimension is a new model beside the snapshot.
+    let take_over = (input.dialect == Dialect::Dbt).then(|| name.clone());
+    let table = if take_over.is_some() { successor(&name) } else { config.alias.take().unwrap_or(name) };
+    let place = [config.schema.as_ref().and(config.database.take()), config.schema.take(), Some(table)];
     let place: Result<Vec<_>, _> = place.iter().flatten().map(|part| dbt_jinja::render(input, part)).collect();
     let name = place?.into_iter().map(|part| part.sql).filter(|part| !part.is_empty()).collect();
-    let mut draft = Draft { name, description, is_snapshot: true, ..Draft::default() };
+    let mut draft = Draft { name, description, is_snapshot: true, take_over, ..Draft::default() };
     let sql = rendered.sql.trim().trim_end_matches(';');
     let tokens = tokens::read(Dialect::Dbt, sql).map_err(|fault| fault.diagnostic("the snapshot's query", sql))?;
     draft.source = Some(source(input.dialect, rendered, sql, Cursor(&tokens)));
@@ -122,6 +124,12 @@ fn draft(input: &Input, snapshot: Snapshot, rendered: &Rendered) -> Result<Draft
         }
     }
     Ok(draft)
+}
+
+/// `dim_customers` for `customers_snapshot`.
+fn successor(snapshot: &str) -> String {
+    let name = [vec!["dim".to_owned()], names::entity(&[snapshot.to_owned()])].concat().join("_");
+    if name.eq_ignore_ascii_case(snapshot) { format!("{name}_versions") } else { name }
 }
 
 fn add(draft: &mut Draft, name: &str) {

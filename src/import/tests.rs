@@ -107,7 +107,7 @@ fn a_snapshot_of_every_column_gets_a_stand_in() {
 fn a_snapshots_schema_may_be_jinja() {
     let text =
         "snapshots: [{name: s, relation: ref('m'), config: {unique_key: id, schema: \"{{ env_var('S', 'dw') }}\"}}]";
-    assert_eq!(dimension("s.yml", Dialect::Dbt, text).name.to_string(), "dw.s");
+    assert_eq!(dimension("s.yml", Dialect::Dbt, text).name.to_string(), "dw.dim_s");
 }
 
 #[test]

@@ -16,6 +16,13 @@ pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
         if let Some(store) = spec.key_store() {
             limits.table(&["durable_key", "store"], store);
         }
+        if let Some(Upstream::Table(old)) = &spec.dbt.take_over {
+            limits.table(&["dbt", "take_over", "table"], old);
+            if old.to_string().eq_ignore_ascii_case(&spec.name.to_string()) {
+                let error = spec.origin.error(&["dbt", "take_over"], "conflict", "a dimension cannot take over itself");
+                limits.found.push(error.help("give it another name than the snapshot's, whose rows it copies"));
+            }
+        }
         let fields = spec.fields();
         let read = fields.iter().filter_map(|field| Some(field.column?.from.as_str()));
         let dating =

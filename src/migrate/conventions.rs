@@ -75,6 +75,7 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
         source: _,
         name: _,
         origin: _,
+        dbt: _,
     } = &new.spec;
     let (before, dialect) = (&old.spec, new.sql.dialect);
     let mut is_sound = columns::is_same_key("business_key", &old.key.columns, &new.key.columns, dialect, review);

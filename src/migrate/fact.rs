@@ -16,7 +16,8 @@ use crate::plan::table::Table;
 /// It runs after the changes of the dimensions.
 pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> Change {
     // A new field does not compile until it is judged here. The unnamed ones show in the columns or the definitions.
-    let Fact { name, key: _, columns: _, lookups: _, description: _, source: _, origin: _ } = &new.spec;
+    let Fact { name, key: _, columns: _, lookups: _, description: _, source: _, allow_future: _, origin: _, dbt: _ } =
+        &new.spec;
     let dialect = new.sql.dialect;
     columns::is_same_key("key", &old.key.columns, &new.key.columns, dialect, review);
     let keys = old.key.columns.iter().zip(&new.key.columns);

@@ -2,7 +2,7 @@
 
 use jiff::civil::{DateTime, datetime};
 
-use super::{Column, DataType, TableName, Upstream};
+use super::{Column, DataType, DbtOptions, TableName, Upstream};
 use crate::yaml::Origin;
 
 /// Where placeholders and the unknown member start.
@@ -30,6 +30,7 @@ pub(crate) struct Dimension {
     pub inferred: Option<Inferred>,
     pub deletes: Option<Deletes>,
     pub late: Late,
+    pub dbt: DbtOptions,
 }
 
 #[derive(Clone, Debug, PartialEq)]

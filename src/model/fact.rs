@@ -1,6 +1,6 @@
 //! A fact table and the lookups that give it dimension keys.
 
-use super::{Column, TableName, Upstream};
+use super::{Column, DbtOptions, TableName, Upstream};
 use crate::yaml::Origin;
 
 #[derive(Clone, Debug)]
@@ -9,10 +9,13 @@ pub(crate) struct Fact {
     pub name: TableName,
     pub description: Option<String>,
     pub source: Upstream,
+    /// Whether the change date may be more than 366 days after the clock.
+    pub allow_future: bool,
     /// Never empty.
     pub key: Vec<Column>,
     pub columns: Vec<Column>,
     pub lookups: Vec<Lookup>,
+    pub dbt: DbtOptions,
 }
 
 #[derive(Clone, Debug, PartialEq)]

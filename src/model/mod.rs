@@ -1,5 +1,6 @@
 //! Valid specs with every default applied. Names are as the user wrote them, never quoted.
 
+mod dbt;
 mod dimension;
 mod fact;
 mod fields;
@@ -7,6 +8,7 @@ mod role;
 mod settings;
 mod types;
 
+pub(crate) use dbt::*;
 pub(crate) use dimension::*;
 pub(crate) use fact::*;
 pub(crate) use fields::*;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::TableName;
+use super::{DbtSettings, TableName};
 use crate::Dialect;
 
 #[derive(Clone, Debug, Default)]
@@ -38,17 +38,4 @@ impl Settings {
         let rename = renames.find(|(old, _)| table.schema.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(old)));
         TableName { schema: rename.map(|(_, new)| new.clone()).or(table.schema.clone()), ..table.clone() }
     }
-}
-
-/// The `dbt` block.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct DbtSettings {
-    pub project: Option<String>,
-    pub profile: Option<String>,
-    /// `snapshots: block`, in place of `yaml`.
-    pub snapshot_blocks: bool,
-    /// `existing_project: true`: only models, snapshots, tests and macros.
-    pub existing_project: bool,
-    /// `seeds: FOLDER`: the text of each `SCHEMA.TABLE.csv` in it, by that name without `.csv`.
-    pub seeds: BTreeMap<String, String>,
 }

@@ -22,7 +22,8 @@ pub(crate) fn strategy(spec: &Dimension, sql: &Sql) -> KeyStrategy {
 /// A snapshot takes one row a member, and what is built afresh can keep no numbers and no placeholders.
 pub(crate) fn is_snapshotted(spec: &Dimension, sql: &Sql) -> bool {
     let is_hashed = strategy(spec, sql) == KeyStrategy::Hash;
-    sql.can().snapshots && is_hashed && spec.dates().is_some() && !spec.is_feed() && spec.inferred.is_none()
+    let may_be = sql.can().snapshots && !spec.dbt.is_incremental;
+    may_be && is_hashed && spec.dates().is_some() && !spec.is_feed() && spec.inferred.is_none()
 }
 
 /// The spec with the key type and key store that follow from those choices.

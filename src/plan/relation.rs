@@ -43,9 +43,8 @@ pub(crate) enum Stage {
     Clock,
     /// The source of the MERGE that ends with the write of that number.
     Merge(usize),
-    /// Over a dbt snapshot: each row's action, the versions of late members, and the versions with their lineage.
-    Judged,
-    History,
+    /// Over a dbt snapshot: its states, and the versions with their lineage.
+    States,
     Explained,
 }
 
@@ -67,8 +66,7 @@ impl Stage {
             Self::FoundKeys => "found_keys",
             Self::Guard => "guard",
             Self::Clock => "clock",
-            Self::Judged => "judged",
-            Self::History => "history",
+            Self::States => "states",
             Self::Explained => "explained",
         };
         word.into()

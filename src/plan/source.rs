@@ -73,6 +73,8 @@ pub(crate) fn dimension_inputs(table: &Table) -> Vec<Named> {
         inputs.push(named("row_order", order_type(table).map_or(read(sql, name), staged)));
     }
     inputs.extend(is_delete.as_ref().map(|when| named("is_delete", format!("CASE WHEN {when} THEN 1 ELSE 0 END"))));
+    let partial = sql.spell().partial_source.as_ref().filter(|_| spec.deletes_when_absent());
+    inputs.extend(partial.map(|partial| named("dimgen_is_sample", partial.is_sample.as_str())));
     inputs
 }
 

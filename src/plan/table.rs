@@ -44,15 +44,6 @@ impl Table {
         })
     }
 
-    /// The same table, with only the columns that tell which versions there are.
-    pub fn only_versions(&self) -> Arc<Self> {
-        use Role::{BusinessKey, CurrentFlag, DeletedFlag, SurrogateKey, ValidFrom, ValidTo};
-        let places = [SurrogateKey, BusinessKey, ValidFrom, ValidTo, CurrentFlag, DeletedFlag];
-        let kept = self.columns.iter().filter(|(role, _)| role.is_versioned() || places.contains(role));
-        let alone = |column: &Col| Names { previous: None, current: None, ..Names::clone(column) }.into();
-        Arc::new(Self { columns: kept.map(|(role, column)| (*role, alone(column))).collect(), ..self.clone() })
-    }
-
     pub fn relation(&self) -> Relation {
         (&self.spec.name).into()
     }

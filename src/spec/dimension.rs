@@ -4,7 +4,7 @@ use super::block::Block;
 use super::history::{self, GIVE_DATES};
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use super::{attribute, keys};
+use super::{attribute, dbt, keys};
 use crate::model::*;
 use crate::yaml::Origin;
 use crate::yaml::{Content, Node};
@@ -69,6 +69,7 @@ pub(super) fn read(file: Value) -> Option<Dimension> {
         inferred,
         deletes,
         late,
+        dbt: dbt::of_dimension(spec, names),
         name: name?,
         source: source?,
         surrogate_key: surrogate_key?,

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::block::Block;
-use super::keys;
 use super::table::{self, ColumnNames};
 use super::value::Value;
+use super::{dbt, keys};
 use crate::diagnostic::{closest, suggestion};
 use crate::model::*;
 use crate::yaml::Origin;
@@ -49,8 +49,9 @@ pub(super) fn read(file: Value, catalog: &Catalog) -> Option<Fact> {
     table::check_version(spec);
     let names = &mut ColumnNames::default();
     let name = spec.read("fact", table::own_name);
-    let source = spec.require("source", "{table: SCHEMA.TABLE}");
-    let source = source.and_then(|source| table::relation(source.block(keys::FACT_SOURCE)));
+    let source = spec.require("source", "{table: SCHEMA.TABLE}").map(|source| source.block(keys::FACT_SOURCE));
+    let allow_future = source.is_some_and(|source| source.is_true("allow_future"));
+    let source = source.and_then(table::relation);
     let entries = |key, shape| spec.get(key).map(|value| value.entries(shape)).unwrap_or_default().into_iter();
 
     let errors_before = file.report.count();
@@ -65,7 +66,8 @@ pub(super) fn read(file: Value, catalog: &Catalog) -> Option<Fact> {
     let lookups = entries("lookups", "NAME: {dimension, match}");
     let lookups = lookups.filter_map(|entry| lookup(entry.block(keys::LOOKUP), catalog, &stored, names)).collect();
     let description = spec.read("description", Value::prose);
-    Some(Fact { origin: Origin::new(file.node), name: name?, description, source: source?, key, columns, lookups })
+    let (origin, dbt) = (Origin::new(file.node), dbt::of_fact(spec, names));
+    Some(Fact { origin, name: name?, description, source: source?, allow_future, key, columns, lookups, dbt })
 }
 
 /// The fact's own columns, by their names in the source.

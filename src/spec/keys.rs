@@ -16,6 +16,7 @@ pub(super) const DIMENSION: Keys = &[
     "inferred",
     "deletes",
     "late",
+    "dbt",
     "dimgen",
     "x-",
 ];
@@ -46,12 +47,17 @@ pub(super) const CHANGE_REASON: Keys = &["name", "from"];
 pub(super) const INFERRED: Keys = &["flag", "at", "max_age_days"];
 pub(super) const DELETES: Keys = &["when_absent", "column", "flag", "max_percent"];
 
-pub(super) const FACT: Keys = &["fact", "description", "source", "key", "columns", "lookups", "dimgen", "x-"];
-pub(super) const FACT_SOURCE: Keys = &["table", "query", "ref"];
+pub(super) const FACT: Keys = &["fact", "description", "source", "key", "columns", "lookups", "dbt", "dimgen", "x-"];
+pub(super) const FACT_SOURCE: Keys = &["table", "query", "ref", "allow_future"];
 pub(super) const FACT_COLUMN: Keys = &["type", "from", "description", "nullable"];
 pub(super) const LOOKUP: Keys =
     &["dimension", "match", "at", "missing", "fill", "outside_history", "returns", "rekey", "description"];
 pub(super) const REKEY: Keys = &["days"];
+
+pub(super) const DIMENSION_DBT: Keys = &["config", "data_tests", "columns", "snapshot", "take_over"];
+pub(super) const FACT_DBT: Keys = &["config", "data_tests", "columns"];
+pub(super) const DBT_COLUMN: Keys = &["data_tests", "config", "data_type", "constraints"];
+pub(super) const TAKE_OVER: Keys = &["ref", "table"];
 
 pub(super) const SETTINGS: Keys = &[
     "paths",
@@ -74,4 +80,16 @@ pub(super) const DEFAULTS: Keys =
 pub(super) const DIALECT: Keys = &["schemas"];
 pub(super) const TSQL: Keys = &["schemas", "utf8_hashes"];
 pub(super) const SPARK: Keys = &["schemas", "format", "load"];
-pub(super) const DBT: Keys = &["schemas", "project", "profile", "snapshots", "existing_project", "seeds"];
+pub(super) const DBT: Keys = &[
+    "schemas",
+    "project",
+    "profile",
+    "snapshots",
+    "existing_project",
+    "seeds",
+    "adapters",
+    "production_targets",
+    "staging_schema",
+    "snapshot_schema",
+    "views",
+];

@@ -3,6 +3,7 @@
 mod across;
 mod attribute;
 mod block;
+mod dbt;
 mod dimension;
 mod fact;
 mod files;

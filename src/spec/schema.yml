@@ -61,15 +61,18 @@ definitions:
   fact_source:
     type: object
     additionalProperties: false
-    properties: &relation
+    properties:
       table: *table
-      query: {type: string, description: A SELECT in the target's own SQL.}
-      ref: {<<: *name, description: A dbt model.}
+      query: &query {type: string, description: A SELECT in the target's own SQL.}
+      ref: &ref {<<: *name, description: A dbt model.}
+      allow_future: {type: boolean, description: Accept a change date more than 366 days ahead.}
   source:
     type: object
     additionalProperties: false
     properties:
-      <<: *relation
+      table: *table
+      query: *query
+      ref: *ref
       effective_at: {$ref: "#/definitions/source_column", description: The column that dates each row.}
       order_by: {$ref: "#/definitions/source_column", description: The column that orders a member's rows with equal dates.}
       allow_future: {type: boolean, description: "Accept a change date more than 366 days ahead, and rows dated more than a day after it."}
@@ -175,6 +178,7 @@ definitions:
       business_key: &key {type: object, minProperties: 1, additionalProperties: {$ref: "#/definitions/key_column"}}
       durable_key: {$ref: "#/definitions/durable_key"}
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/attribute"}}
+      dbt: {$ref: "#/definitions/dimension_dbt"}
 
   fact:
     additionalProperties: false
@@ -188,6 +192,7 @@ definitions:
       key: *key
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/fact_column"}}
       lookups: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/lookup"}}
+      dbt: {$ref: "#/definitions/fact_dbt"}
   lookup:
     type: object
     additionalProperties: false
@@ -209,6 +214,32 @@ definitions:
     required: [days]
     properties:
       days: {type: integer, minimum: 0, description: Only facts this recent.}
+
+  fact_dbt: &for_dbt
+    type: object
+    description: What only the dbt dialect reads.
+    additionalProperties: false
+    properties: &dbt_properties
+      config: &dbt_config {type: object, description: "dbt's configs, such as tags, meta and grants."}
+      data_tests: &dbt_tests {type: array, description: "dbt's data tests, beside dimgen's own."}
+      columns: {type: object, additionalProperties: {$ref: "#/definitions/dbt_column"}}
+  dimension_dbt:
+    <<: *for_dbt
+    properties:
+      <<: *dbt_properties
+      snapshot: {type: boolean, default: true, description: "With false, an incremental model where a snapshot would do."}
+      take_over: {$ref: "#/definitions/take_over"}
+  dbt_column:
+    type: object
+    additionalProperties: false
+    properties: {data_tests: *dbt_tests, config: *dbt_config, data_type: *name, constraints: {type: array}}
+  take_over:
+    type: object
+    description: A snapshot of your own, whose rows the dimension starts with.
+    additionalProperties: false
+    properties:
+      ref: {<<: *name, description: Its name in the dbt project.}
+      table: *table
 
   settings:
     additionalProperties: false
@@ -252,3 +283,15 @@ definitions:
       snapshots: {enum: [yaml, block], default: yaml}
       existing_project: {type: boolean, description: "Write only models, snapshots, tests and macros."}
       seeds: {type: string, description: A folder of SCHEMA.TABLE.csv files.}
+      adapters:
+        description: The adapters to write macros for. Without it, all.
+        anyOf:
+          - &adapter {enum: [postgres, duckdb, spark, databricks, fabric, sqlserver, snowflake, bigquery]}
+          - {type: array, items: *adapter}
+      production_targets:
+        type: [string, array]
+        items: *name
+        description: The targets that build into the very schemas that the specs name. Others get schemas of their own.
+      staging_schema: {<<: *optional, description: "The staging views' schema, or false to leave it to +schema."}
+      snapshot_schema: {<<: *optional, description: "The snapshots' schema, or false to leave it to +schema."}
+      views: {type: boolean, default: true, description: Whether each dimension gets its current and history views.}

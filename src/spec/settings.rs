@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::block::Block;
 use super::value::Value;
-use super::{keys, table};
-use crate::model::{DbtSettings, Settings};
+use super::{dbt, keys, table};
+use crate::model::Settings;
 use crate::yaml::Node;
 use crate::{Diagnostic, Dialect};
 
@@ -63,7 +63,9 @@ pub(super) fn read(file: Value, home: &Path, read_folder: ReadFolder) -> Setting
                 settings.iceberg = either(options, "format", "delta", "iceberg");
                 settings.two_step = either(options, "load", "atomic", "two_step");
             }
-            Dialect::Dbt => settings.dbt = dbt(options, folder(options.get("seeds"), &["csv"]).unwrap_or_default()),
+            Dialect::Dbt => {
+                settings.dbt = dbt::settings(options, folder(options.get("seeds"), &["csv"]).unwrap_or_default())
+            }
             _ => {}
         }
     }
@@ -85,28 +87,6 @@ fn schemas(value: Value) -> Vec<(String, String)> {
         Some((old?, new))
     };
     value.entries("OLD_SCHEMA: NEW_SCHEMA").into_iter().filter_map(rename).collect()
-}
-
-fn dbt(block: Block, seeds: BTreeMap<String, String>) -> DbtSettings {
-    let project = block.read("project", |value| {
-        let is_word = |name: &&str| {
-            name.starts_with(|c: char| !c.is_ascii_digit())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        };
-        value.expect("letters, digits and `_`, with no digit first", value.node.text().filter(is_word))
-    });
-    let stem = |path: &str| Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    DbtSettings {
-        project: project.map(str::to_owned),
-        profile: block.read("profile", Value::name),
-        snapshot_blocks: either(block, "snapshots", "yaml", "block"),
-        existing_project: block.is_true("existing_project"),
-        seeds: seeds
-            .into_iter()
-            .filter(|(path, _)| !path.contains('/'))
-            .map(|(path, text)| (stem(&path), text))
-            .collect(),
-    }
 }
 
 /// Leaves out the keys that were reported, so that no spec reports them again.

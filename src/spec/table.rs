@@ -37,6 +37,10 @@ impl ColumnNames {
         name.to_owned()
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(&name.to_lowercase())
+    }
+
     /// Where the user named a column so.
     pub fn find(&self, name: &str) -> Option<&Span> {
         self.0.get(&name.to_lowercase())?.as_ref()
@@ -72,7 +76,7 @@ pub(super) fn own_name(value: Value) -> Option<TableName> {
 }
 
 pub(super) fn relation(source: Block) -> Option<Upstream> {
-    let given: Vec<_> = keys::FACT_SOURCE.iter().filter_map(|key| Some((*key, source.get(key)?))).collect();
+    let given: Vec<_> = ["table", "query", "ref"].iter().filter_map(|key| Some((*key, source.get(key)?))).collect();
     let own = given.iter().filter(|(_, value)| !value.inherited).collect::<Vec<_>>();
     if let [(first, _), (second, value), ..] = own.as_slice() {
         value.conflict(format!("the source has both `{first}` and `{second}`"), "keep one of them");

@@ -1,23 +1,31 @@
 {{ header }}
-
+{% if materialized == 'incremental' %}
 [[ config(
-    materialized='{{ materialized }}',
-    {% if materialized == 'incremental' %}
+    materialized='incremental',
     incremental_strategy=dimgen_upsert_strategy(),
     unique_key={{ unique_key }},
     on_schema_change='append_new_columns',
     full_refresh=false,
-    {% endif %}
     {% for setting in place %}
     {{ setting.name }}=«{{ setting.value }}»,
     {% endfor %}
     {% if guards %}
-    pre_hook="{% for guard in guards %}[[ {{ guard }}() ]]{% endfor %}"
+    pre_hook=[{% for guard in guards %}{{ '' if loop.first else ', ' }}"[[ {{ guard }}() ]]"{% endfor %}],
+    {% endif %}
+    {% if after %}
+    post_hook="[[ {{ after }}() ]]",
     {% endif %}
 ) ]]
+{% else %}
+[[ config(materialized='{{ materialized }}'
+    {%- for setting in place %}, {{ setting.name }}=«{{ setting.value }}»{% endfor %}
+    {%- if check %}, pre_hook="[[ {{ check }} ]]"{% endif %}) ]]
+{% endif %}
 {% if existing %}
 
 [% set existing = {{ existing }}() %]
 {% endif %}
+{% if folder == 'marts' and materialized != 'view' or existing %}
 
+{% endif %}
 {{ query }}

@@ -1,24 +1,14 @@
-version: 2
-
 models:
 {% for model in models %}
   - name: {{ model.name }}
-    {% if model.description %}
-    description: {{ model.description }}
+    {% if model.properties %}
+    {{ model.properties }}
     {% endif %}
     {% if model.columns %}
     columns:
     {% endif %}
     {% for column in model.columns %}
       - name: {{ column.name }}
-        {% if column.is_quoted %}
-        quote: true
-        {% endif %}
-        {% if column.description %}
-        description: {{ column.description }}
-        {% endif %}
-        {% if column.is_key %}
-        data_tests: [unique, not_null]
-        {% endif %}
+        {{ column.properties }}
     {% endfor %}
 {% endfor %}

@@ -1,7 +1,5 @@
 {{ header }}
 {% if warns %}
-
 [[ config(severity='warn') ]]
 {% endif %}
-
 {{ query }}

@@ -56,19 +56,132 @@ fn every_file_names_dimgen_and_keeps_no_mark() {
 fn broken_sql_or_jinja_is_refused_with_its_file_and_line() {
     for (template, text, place) in [
         (
-            "dbt/queries/judged.sql",
-            "{% macro result() %}SELECT 1 +{% endmacro %}",
+            "dbt/hooks.sql",
+            "[% macro dimgen_guard_dim_customer() %]SELECT 1 +[% endmacro %]",
             "dbt/macros/dimgen/tables/dim_customer.sql:",
         ),
         ("dbt/test.sql", "SELECT a,", "dbt/tests/dimgen/dimgen_checks_dim_customer.sql:1"),
         (
             "dbt/queries/next_states.sql",
             "{% macro result() %}SELECT [[ no_such_macro() ]]{% endmacro %}",
-            "int_dimgen__dim_customer.sql:10",
+            "dim_customer_snapshot.sql:5",
         ),
     ] {
         let error = generate(PLAIN, &[("dimgen.yml", "templates: own"), (&format!("own/{template}"), text)]);
         let error = error.unwrap_err().to_string();
         assert!(error.starts_with("error[syntax]") && error.contains(place), "{error}");
     }
+}
+
+#[test]
+fn no_line_is_longer_than_120_characters() {
+    let long = "a_rather_long_name_that_a_warehouse_has";
+    let wide =
+        PLAIN.replace("customer", long).replace("city", &format!("{long}_city")).replace("{id: int", "{code: string");
+    let described = format!("{wide}description: {}", "Some words. ".repeat(30));
+    for files in [every_file(Dialect::Dbt), generate(&described, &[]).unwrap()] {
+        for (path, text) in &files {
+            assert_eq!(text.lines().find(|line| line.chars().count() > 120), None, "{path}");
+        }
+    }
+}
+
+#[test]
+fn a_users_query_keeps_its_lines() {
+    let query = format!("SELECT id, city, $$ {} $$ AS tier FROM stg.customer", "it's long, ".repeat(20));
+    let files = generate(&PLAIN.replace("table: stg.customer", &format!("query: {query:?}")), &[]).unwrap();
+    assert!(files["models/dimgen/staging/stg_dimgen__dim_customer.sql"].contains(&query));
+}
+
+#[test]
+fn only_the_macros_and_adapters_in_use_are_written() {
+    let files = generate(PLAIN, &[("dimgen.yml", "dbt: {adapters: [postgres, duckdb]}")]).unwrap();
+    let all = shown(&files, |_| true);
+    for absent in ["spark", "snowflake", "bigquery", "sqlserver__", "dimgen_existing", "relationships", "take_over("] {
+        assert!(!all.contains(absent), "{absent}");
+    }
+    for name in all.split("{% macro ").skip(1).filter_map(|rest| rest.split('(').next()) {
+        let is_dbts = name.contains("__") || name == "generate_schema_name";
+        let calls = all.matches(&format!("{name}(")).count() - all.matches(&format!("__{name}(")).count();
+        assert!(is_dbts || calls > 1, "nothing calls {name}");
+    }
+}
+
+/// What the adapters that no test runs would refuse or get wrong.
+#[test]
+fn other_adapters_get_what_they_need() {
+    let files = generate(&PLAIN.replace("{id: int}", "{source: string}"), &[]).unwrap();
+    let block = &files["snapshots/dimgen/dim_customer_snapshot.sql"];
+    assert!(!block.contains("WITH") && !block.contains("int_dimgen__"), "{block}");
+    assert!(!files["models/dimgen/intermediate/int_dimgen__dim_customer.sql"].contains("WITH"));
+    let config = &files["snapshots/dimgen/dim_customer_snapshot.yml"];
+    assert!(config.contains("HASHBYTES('SHA2_256', source"), "{config}");
+    assert!(files["dbt_project.yml"].contains("target.type not in ['fabric', 'sqlserver']"));
+
+    let feed = PLAIN.replace("{id: int}", "{source: string}").replace("stg.customer", "stg.customer, effective_at: at");
+    let all = shown(&generate(&feed, &[]).unwrap(), |_| true);
+    assert!(!all.contains("WITH source AS"));
+}
+
+#[test]
+fn the_users_properties_join_the_models_own() {
+    let own = "
+dbt:
+  config: {tags: nightly, grants: {select: [reporter]}, meta: {note: 'a: b', level: 3, quoted: '3'}}
+  data_tests: [{dbt_utils.recency: {arguments: {datepart: day, field: valid_from, interval: 7}}}]
+  columns:
+    ID: {data_tests: [{not_null: {config: {severity: warn}}}], config: {tags: [pii]}}";
+    let files = generate(&format!("{PLAIN}{own}"), &[]).unwrap();
+    snapshot("sql/dbt", "properties", &shown(&files, |path| path.contains("dim_customer") && path.ends_with(".yml")));
+}
+
+#[test]
+fn slips_under_dbt_are_refused() {
+    for (own, settings, code) in [
+        ("{config: {materialized: view}}", "{}", "conflict"),
+        ("{columns: {town: {data_tests: [unique]}}}", "{}", "unknown_column"),
+        ("{columns: {city: {tests: [unique]}}}", "{}", "unknown_key"),
+        ("{data_tests: unique}", "{}", "invalid_value"),
+        ("{snapshot: true, take_over: {ref: old}}", "{}", "conflict"),
+        ("{take_over: {}}", "{}", "missing_key"),
+        ("{take_over: {table: dw.dim_customer}}", "{}", "conflict"),
+        ("{}", "{adapters: [redshift]}", "invalid_value"),
+        ("{}", "{existing_project: true, production_targets: prod}", "conflict"),
+        ("{}", "{staging_schema: \"a'b\"}", "invalid_value"),
+    ] {
+        let (spec, settings) = (format!("{PLAIN}dbt: {own}"), format!("dbt: {settings}"));
+        let project = Project::from_sources(&[("dim_customer.yml", &spec), ("dimgen.yml", &settings)]);
+        let error = project.and_then(|project| project.generate(Dialect::Dbt)).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("error[{code}]")), "{own} {settings}: {error}");
+    }
+}
+
+#[test]
+fn overrides_of_the_first_releases_templates_still_work() {
+    let others = [
+        ("dimgen.yml", "templates: own"),
+        ("own/dbt/model.sql", include_str!("../release/templates/dbt/model.sql")),
+        ("own/dbt/models.yml", include_str!("../release/templates/dbt/models.yml")),
+        ("own/dbt/dbt_project.yml", include_str!("../release/templates/dbt/dbt_project.yml")),
+    ];
+    let files = generate(&format!("{PLAIN}inferred: {{flag: is_inferred}}"), &others).unwrap();
+    assert!(files["models/dimgen/marts/dim_customer.sql"].contains("pre_hook=\"{{ dimgen_guard_dim_customer() }}\""));
+    let files = generate(PLAIN, &others).unwrap();
+    assert!(files["models/dimgen/marts/dim_customer.yml"].contains("data_tests: [unique, not_null]"));
+}
+
+#[test]
+fn a_file_of_shared_macros_can_be_overridden() {
+    let own = "{% macro generate_schema_name(custom_schema_name, node) -%}\n\n    one_schema\n{%- endmacro %}\n";
+    let settings = "{templates: own, dbt: {production_targets: prod}}";
+    let files = generate(PLAIN, &[("dimgen.yml", settings), ("own/dbt/macros/generate_schema_name.jinja", own)]);
+    assert!(files.unwrap()["macros/dimgen/generate_schema_name.sql"].ends_with(own));
+}
+
+#[test]
+fn a_fact_may_allow_a_far_change_date() {
+    let fact = "{fact: dw.sales, source: {table: stg.sales, allow_future: true}, key: {id: int}}";
+    let hooks = |fact: &str| generate(PLAIN, &[("sales.yml", fact)]).unwrap()["macros/dimgen/tables/sales.sql"].clone();
+    assert!(!hooks(fact).contains("dimgen_check_clock"));
+    assert!(hooks(&fact.replace("true", "false")).contains("dimgen_check_clock"));
 }

@@ -1,16 +1,19 @@
 //! The macros that differ by adapter, written from the same data as the SQL dialects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::fold::WIDTH;
 use super::jinja::{Writer, string};
+use super::library;
 use crate::dialect::data::{read, windows_zone};
+use crate::model::ADAPTER_TYPES;
 use crate::{Diagnostic, Project};
 
-/// Each adapter's prefix and its file under `dialects/`. The first is the default. Databricks takes Spark's macros.
+/// Each adapter's prefix and its file under `dialects/`. Databricks takes Spark's macros.
 pub(super) const ADAPTERS: [(&str, &str); 7] = [
     ("postgres", "postgres"),
     ("duckdb", "duckdb"),
@@ -20,10 +23,6 @@ pub(super) const ADAPTERS: [(&str, &str); 7] = [
     ("snowflake", "dbt/snowflake"),
     ("bigquery", "dbt/bigquery"),
 ];
-
-/// What the common macros call.
-const ALWAYS: &[&str] =
-    &["concat_operator", "double_quotes", "sha256", "string", "string_key", "type_string", "type_timestamp"];
 
 /// An entry of `dialects/dbt/macros.yml`.
 #[derive(Deserialize)]
@@ -40,7 +39,10 @@ type Data = (BTreeMap<String, Definition>, Vec<Value>);
 /// Those that the project calls.
 pub(super) struct Macros {
     macros: Vec<Macro>,
-    fixed_date: String,
+    /// The indexes in [`ADAPTERS`] of those that the project runs on. The first is the default.
+    chosen: Vec<usize>,
+    /// The macros that say what dimgen.yml does.
+    settings: Vec<String>,
 }
 
 struct Macro {
@@ -59,42 +61,56 @@ fn data() -> Result<&'static Data, Diagnostic> {
 
 impl Macros {
     pub fn new(project: &Project, used: &Writer) -> Result<Self, Diagnostic> {
-        let (definitions, adapters) = data()?;
-        let mut macros = Vec::new();
-        for (name, definition) in definitions {
-            if ALWAYS.contains(&name.as_str()) || used.macros.contains(&format!("dimgen_{name}")) {
-                let bodies = adapters.iter().map(|adapter| body(name, definition, adapter, project)).collect();
-                macros.push(Macro { name: format!("dimgen_{name}"), parameters: definition.takes.join(", "), bodies });
-            }
+        let ((definitions, adapters), dbt) = (data()?, &project.settings.dbt);
+        let is_chosen = |name| dbt.runs_on(name) || (name == "spark" && dbt.runs_on("databricks"));
+        let chosen =
+            ADAPTERS.iter().zip(0..).filter(|(it, _)| is_chosen(it.0)).map(|(_, index)| index).collect::<Vec<usize>>();
+        let (mut macros, mut called) = (BTreeMap::new(), used.macros.clone());
+        // A body can call another of these.
+        while let Some((name, definition)) = definitions
+            .iter()
+            .find(|(name, _)| !macros.contains_key(name) && called.contains(&format!("dimgen_{name}")))
+        {
+            let bodies: Vec<_> = adapters.iter().map(|adapter| body(name, definition, adapter, project)).collect();
+            let in_use = chosen.iter().filter_map(|index| bodies.get(*index));
+            called.extend(in_use.flat_map(|body| library::calls(body)).map(String::from));
+            macros.insert(
+                name,
+                Macro { name: format!("dimgen_{name}"), parameters: definition.takes.join(", "), bodies },
+            );
         }
-        let bodies = adapters.iter().map(|adapter| name_body(adapter, project, used)).collect();
-        macros.push(Macro { name: "dimgen_name".into(), parameters: "name".into(), bodies });
-        let fixed_date =
-            project.settings.change_date.map_or("none".into(), |at| at.strftime("'%Y-%m-%d %H:%M:%S%.6f'").to_string());
-        Ok(Self { macros, fixed_date })
+        let mut macros: Vec<_> = macros.into_values().collect();
+        if called.contains("dimgen_name") {
+            let bodies = adapters.iter().map(|adapter| name_body(adapter, project, used)).collect();
+            macros.push(Macro { name: "dimgen_name".into(), parameters: "name".into(), bodies });
+        }
+        Ok(Self { macros, chosen, settings: settings(project, &called) })
     }
 
     /// The file that dbt reads.
     pub fn dispatched(&self) -> String {
-        let mut file =
-            String::from("{# How each adapter spells what the models need. The default is Postgres's. #}\n\n");
-        file += &define("dimgen_fixed_date", "", &format!("{{{{ return({}) }}}}", self.fixed_date));
-        for Macro { name, parameters, bodies } in &self.macros {
-            file += "\n";
-            file += &define(name, parameters, &format!("{{{{ adapter.dispatch('{name}')({parameters}) }}}}"));
-            let body_of =
-                |wanted| ADAPTERS.iter().zip(bodies).find(|((adapter, _), _)| *adapter == wanted).map(|it| it.1);
-            for (index, ((adapter, _), body)) in ADAPTERS.iter().zip(bodies).enumerate() {
-                // Some versions of SQL Server's adapter fall back on Fabric's macros.
-                let is_default =
-                    Some(body) == bodies.first() && (*adapter != "sqlserver" || Some(body) == body_of("fabric"));
-                if index == 0 || !is_default {
-                    file +=
-                        &define(&format!("{}__{name}", if index == 0 { "default" } else { adapter }), parameters, body);
-                }
-            }
+        let about = "{# The project's settings, and how each of its adapters spells what the models need. #}\n";
+        let macros = self.settings.iter().cloned().chain(self.macros.iter().map(|it| self.for_each_adapter(it)));
+        macros.fold(about.into(), |file, text| file + "\n" + &text)
+    }
+
+    fn for_each_adapter(&self, Macro { name, parameters, bodies }: &Macro) -> String {
+        let chosen: Vec<_> =
+            self.chosen.iter().filter_map(|it| Some((ADAPTERS.get(*it)?.0, bodies.get(*it)?))).collect();
+        let Some((_, default)) = chosen.first() else { return String::new() };
+        if chosen.iter().all(|(_, body)| body == default) {
+            return define(name, parameters, default);
         }
-        file
+        // Some versions of SQL Server's adapter fall back on Fabric's macros.
+        let has_fabric = chosen.iter().any(|(adapter, body)| *adapter == "fabric" && body != default);
+        let others = chosen.iter().filter(|(adapter, body)| body != default || (*adapter == "sqlserver" && has_fabric));
+        let dispatch = define(name, parameters, &format!("{{{{ adapter.dispatch('{name}')({parameters}) }}}}"));
+        let defined = [&("default", *default)]
+            .into_iter()
+            .chain(others)
+            .map(|(adapter, body)| define(&format!("{adapter}__{name}"), parameters, body))
+            .collect::<String>();
+        dispatch + &defined
     }
 
     /// The macros of one of [`ADAPTERS`], under the names that models call.
@@ -105,7 +121,25 @@ impl Macros {
 }
 
 fn define(name: &str, parameters: &str, body: &str) -> String {
-    format!("{{% macro {name}({parameters}) %}}{body}{{% endmacro %}}\n")
+    let line = format!("{{% macro {name}({parameters}) %}}{body}{{% endmacro %}}\n");
+    if line.chars().count() <= WIDTH && !body.contains('\n') {
+        return line;
+    }
+    format!("{{% macro {name}({parameters}) -%}}\n    {}\n{{%- endmacro %}}\n", body.replace('\n', "\n    "))
+}
+
+fn settings(project: &Project, called: &BTreeSet<String>) -> Vec<String> {
+    let (settings, dbt) = (&project.settings, &project.settings.dbt);
+    let list = |names: Vec<&str>| format!("[{}]", names.into_iter().map(string).collect::<Vec<_>>().join(", "));
+    let fixed_date =
+        settings.change_date.map_or("none".into(), |at| at.strftime("'%Y-%m-%d %H:%M:%S%.6f'").to_string());
+    let values = [
+        ("dimgen_adapters", list(ADAPTER_TYPES.iter().copied().filter(|name| dbt.runs_on(name)).collect())),
+        ("dimgen_fixed_date", fixed_date),
+        ("dimgen_production_targets", list(dbt.production_targets.iter().map(String::as_str).collect())),
+    ];
+    let values = values.into_iter().filter(|(name, _)| called.contains(*name));
+    values.map(|(name, value)| define(name, "", &format!("{{{{ return({value}) }}}}"))).collect()
 }
 
 fn body(name: &str, definition: &Definition, adapter: &Value, project: &Project) -> String {

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use minijinja::{Value, context};
 
+use super::expression::reference;
 use crate::Diagnostic;
 use crate::dialect::marks;
 use crate::lower::dbt::Plan;
-use crate::model::{TableName, Upstream};
+use crate::model::{NodeSchema, TableName, Upstream};
 use crate::sql::Sql;
 
 /// A model or snapshot.
@@ -60,9 +61,20 @@ impl Catalog {
             }
         }
 
+        // Views come last, so that none takes the name that a table's model has had.
+        for load in &plan.loads {
+            let model = nodes.get(&sql.identity(&load.target.name)).map(|node| node.name.clone()).unwrap_or_default();
+            for view in &load.views {
+                let (table, name) = (sql.beside(&load.target.name, "", view.suffix), format!("{model}{}", view.suffix));
+                nodes.insert(sql.identity(&table), Node { name: free(&mut taken, name), table: sql.renamed(&table) });
+            }
+        }
+
         let read = plan.loads.iter().flat_map(|load| {
-            let source = if let Upstream::Table(table) = &load.upstream { Some(table) } else { None };
-            source.into_iter().chain(&load.key_store)
+            let upstreams = [&load.upstream].into_iter().chain(&load.target.take_over);
+            upstreams
+                .filter_map(|it| if let Upstream::Table(table) = it { Some(table) } else { None })
+                .chain(&load.key_store)
         });
         let seeds: HashMap<_, _> =
             sql.settings.dbt.seeds.iter().map(|(name, text)| (name.to_lowercase(), text)).collect();
@@ -96,15 +108,22 @@ impl Catalog {
             .ok_or_else(|| Diagnostic::error("internal", format!("no dbt node builds {identity:?}")))
     }
 
-    /// How a model that depends on the table names it.
+    /// The Jinja by which a model depends on the table.
     pub fn reference(&self, identity: &str) -> Result<String, Diagnostic> {
         let Some(Source { source, name, seed, .. }) = self.sources.get(identity) else {
             return Ok(reference(&self.node(identity)?.name));
         };
         let source = marks::call("source", [source, name]);
         Ok(seed.as_ref().map_or(source.clone(), |seed| {
-            marks::printed(&format!("{} if var('use_seeds', true) else {source}", reference(&seed.name)))
+            format!("({} if var('use_seeds', true) else {source})", reference(&seed.name))
         }))
+    }
+
+    pub fn upstream(&self, sql: &Sql, upstream: &Upstream) -> Result<String, Diagnostic> {
+        match upstream {
+            Upstream::Table(table) => self.reference(&sql.identity(table)),
+            Upstream::Ref(name) | Upstream::Query(name) => Ok(reference(name)),
+        }
     }
 }
 
@@ -115,22 +134,28 @@ impl Node {
         Self { table: TableName { table: name.clone(), ..self.table.clone() }, name }
     }
 
+    /// The states in its snapshot.
+    pub fn timeline(&self) -> Self {
+        Self { name: format!("int_dimgen__{}", self.name), table: self.table.clone() }
+    }
+
     /// The macro that gives its table as it was before the run.
     pub fn existing(&self) -> String {
         format!("dimgen_existing_{}", self.name)
     }
 
-    /// The settings that put it where its spec says.
-    pub fn place(&self, spell: impl Fn(&str) -> String) -> Vec<Value> {
-        let alias = Some(&self.table.table).filter(|table| **table != self.name);
-        let settings =
-            [("database", self.table.catalog.as_ref()), ("schema", self.table.schema.as_ref()), ("alias", alias)];
+    /// The settings that put it in its place. Away from its spec's schema, only its own name is sure to be free.
+    pub fn place(&self, wanted: &NodeSchema, spell: impl Fn(&str) -> String) -> Vec<Value> {
+        let (schema, alias) = match wanted {
+            NodeSchema::BesideTheTable => {
+                (self.table.schema.as_ref(), Some(&self.table.table).filter(|it| **it != self.name))
+            }
+            NodeSchema::Named(schema) => (Some(schema), None),
+            NodeSchema::LeftToTheProject => (None, None),
+        };
+        let settings = [("database", self.table.catalog.as_ref()), ("schema", schema), ("alias", alias)];
         settings.into_iter().filter_map(|(name, value)| Some(context! { name, value => spell(value?) })).collect()
     }
-}
-
-pub(super) fn reference(node: &str) -> String {
-    marks::call("ref", [node])
 }
 
 fn word(name: &str) -> String {

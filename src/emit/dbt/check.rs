@@ -1,34 +1,70 @@
 //! Renders each finished file as dbt would, for the syntax check.
 
-use minijinja::value::Kwargs;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use minijinja::value::{Object, Rest, ValueOrKwargs};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use rayon::prelude::*;
 
-use super::project::{COMMON_MACROS, Output, Runs};
+use super::library::Library;
+use super::project::{Output, Runs};
 use crate::Diagnostic;
 
-/// In the place of dbt's own macros, and of those that ask the database or the clock.
-const STAND_INS: &str = r#"
-{% macro ref(name) %}some_model{% endmacro %}
-{% macro source(source, name) %}some_source{% endmacro %}
-{% macro dimgen_change_date(zone) %}CAST('2000-01-01' AS date){% endmacro %}
-{% macro dimgen_change_time(zone) %}CAST('2000-01-01' AS {{ dimgen_type_timestamp() }}){% endmacro %}
-{% macro dimgen_run_time() %}CAST('2000-01-01' AS {{ dimgen_type_timestamp() }}){% endmacro %}
-{% macro dimgen_existing(kind, name, columns) %}{{ ref(name) }}{% endmacro %}
-{% macro dimgen_stop_on(first_problem, zone, skips_late_rows=false) %}{{ first_problem }}{% endmacro %}
-{% macro dimgen_keep_history(snapshot, model) %}{% endmacro %}
-{% macro dimgen_upsert_strategy() %}merge{% endmacro %}
-"#;
+/// In the place of the macros that ask dbt, the database or the clock. Each gives this text, whatever it is given.
+const STAND_INS: &[(&str, &str)] = &[
+    ("dimgen_change_date", "CAST('2000-01-01' AS date)"),
+    ("dimgen_change_time", "CAST('2000-01-01' AS date)"),
+    ("dimgen_run_time", "CAST('2000-01-01' AS date)"),
+    ("dimgen_reads_all", "yes"),
+    ("dimgen_sample_mark", "0"),
+    ("dimgen_rows", "some_model"),
+    ("dimgen_source", "some_model"),
+    ("dimgen_if_built", "some_model"),
+    ("dimgen_existing", "some_model"),
+    ("dimgen_upsert_strategy", "merge"),
+    ("dimgen_column_names", ""),
+    ("dimgen_set_session", ""),
+    ("dimgen_keep_history", ""),
+    ("dimgen_check_clock", ""),
+    ("dimgen_check_date", ""),
+    ("dimgen_check_sample", ""),
+    ("dimgen_check_table", ""),
+    ("dimgen_check_take_over", ""),
+    ("config", ""),
+    ("is_incremental", ""),
+];
+
+/// What `ref()` and `source()` give.
+#[derive(Debug)]
+struct SomeModel;
+
+impl Object for SomeModel {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        (key.as_str() == Some("render")).then(|| Value::from_function(|| "some_model"))
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        true
+    }
+
+    fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("some_model")
+    }
+}
 
 /// Gives `check` each file's path and SQL, as rendered with the macros of one adapter.
 pub(super) fn each_query(
     output: &Output,
+    library: &Library,
     adapter: &str,
     check: impl Fn(&str, &str) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Diagnostic> {
-    let macros = format!("{adapter}{COMMON_MACROS}{STAND_INS}");
-    let names = macros.split("{% macro ").skip(1).filter_map(|rest| rest.split('(').next());
-    let names: std::collections::BTreeSet<_> = names.collect();
+    let is_real = |name: &str| name != "dimgen_stop_on" && STAND_INS.iter().all(|(own, _)| *own != name);
+    let shared = library.among(&output.writer.macros).filter(|it| is_real(it.name) && it.text.contains("{% macro "));
+    let macros = shared.fold(adapter.to_owned(), |all, it| all + it.text);
+    let names: BTreeSet<_> = macros.split("{% macro ").skip(1).filter_map(|rest| rest.split('(').next()).collect();
     let import = format!("{{% from 'macros' import {} %}}", names.into_iter().collect::<Vec<_>>().join(", "));
     let mut environment = environment();
     environment.add_template("macros", &macros).map_err(|error| failure("macros/dimgen/common.sql", &error))?;
@@ -47,7 +83,7 @@ pub(super) fn each_query(
                 check(path, &render(&block)?)
             }
             Runs::Macros(names) => {
-                let calls: String = names.iter().map(|name| format!("{{{{ {name}() }}}};")).collect();
+                let calls: String = names.iter().map(|name| format!("{{{{ {name}() }}}}")).collect();
                 check(path, &render(&format!("{text}{calls}"))?)
             }
         }
@@ -59,7 +95,16 @@ fn environment<'a>() -> Environment<'a> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
-    environment.add_function("config", |_: Kwargs| "");
+    for (name, text) in STAND_INS {
+        environment.add_function(*name, move |_: Rest<ValueOrKwargs>| *text);
+    }
+    environment.add_function("dimgen_stop_on", |query: String, _: Rest<ValueOrKwargs>| query + ";");
+    for name in ["ref", "source"] {
+        environment.add_function(name, |_: Rest<ValueOrKwargs>| Value::from_object(SomeModel));
+    }
+    environment.add_global("this", "some_model");
+    environment.add_global("model", context! { name => "some_model" });
+    environment.add_global("target", context! { type => "postgres" });
     environment.add_function("var", |_: &str, default: Value| default);
     environment.add_global("adapter", context! { quote => Value::from_function(|name: &str| format!("\"{name}\"")) });
     environment.add_global("dbt", context! { type_boolean => Value::from_function(|| "boolean") });
@@ -106,10 +151,12 @@ late: splice
     fn every_adapters_sql_parses() {
         let example = Project::load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/examples/retail")]);
         for project in [example, Project::from_sources(&[("types.yml", TYPES)])] {
-            let project = project.unwrap();
+            let mut project = project.unwrap();
+            project.settings.dbt.adapters.clear();
             let sql = std::sync::Arc::new(crate::sql::Sql::new(Dialect::Dbt, &project.settings).unwrap());
             let plan = crate::lower::dbt::project(&project, &sql).unwrap();
-            let (output, macros) = crate::emit::dbt::write(&project, &plan, &sql).unwrap();
+            let library = Library::new(&project.settings.templates);
+            let (output, macros) = crate::emit::dbt::write(&project, &plan, &sql, &library).unwrap();
             for (index, (adapter, file)) in ADAPTERS.into_iter().enumerate() {
                 let check = |path: &str, sql: &str| {
                     let parsed = match (Dialect::from_name(file), adapter) {
@@ -121,7 +168,8 @@ late: splice
                     };
                     parsed.map(drop).map_err(|error| Diagnostic::error("syntax", format!("{path}: {error}")))
                 };
-                let checked = each_query(&output, &macros.direct(index), check).map_err(crate::Diagnostics::from);
+                let checked =
+                    each_query(&output, &library, &macros.direct(index), check).map_err(crate::Diagnostics::from);
                 checked.unwrap_or_else(|error| panic!("{adapter}: {error}"));
             }
         }

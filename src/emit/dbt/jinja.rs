@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::library;
 use crate::dialect::marks::{ARGUMENT, CALL, END_CALL, END_TAG, LIST, TAG, VALUE};
 
 /// Past this many bytes a list gets a line for each item.
-const LONGEST_LIST: usize = 60;
+const LONGEST_LIST: usize = 72;
 
 /// Remembers what the files that it wrote need of the project's macros.
 #[derive(Default)]
@@ -28,6 +29,7 @@ impl Writer {
             if tags == 0 {
                 push_escaped(&mut written, text)
             } else {
+                self.macros.extend(library::calls(text).map(String::from));
                 written += text
             }
             match mark {

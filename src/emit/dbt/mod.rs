@@ -6,14 +6,19 @@
 mod adapters;
 mod catalog;
 mod check;
+mod expression;
+mod fold;
 mod jinja;
+mod library;
 mod models;
 mod project;
 mod properties;
 mod query;
+mod yaml;
 
 use self::catalog::{Catalog, Node};
-use self::project::{COMMON_MACROS, Context, Output};
+use self::library::Library;
+use self::project::{Context, Output};
 use super::templates::Templates;
 use crate::files::Files;
 use crate::lower::dbt::Plan;
@@ -22,23 +27,32 @@ use crate::sql::Sql;
 use crate::{Diagnostics, syntax};
 
 pub(crate) fn files(project: &Project, plan: &Plan, sql: &Sql) -> Result<Files, Diagnostics> {
-    let (output, adapters) = write(project, plan, sql)?;
-    check::each_query(&output, &adapters.direct(0), |path, text| syntax::check(sql.dialect, path, text))?;
+    let library = Library::new(&sql.settings.templates);
+    let (output, adapters) = write(project, plan, sql, &library)?;
+    check::each_query(&output, &library, &adapters.direct(0), |path, text| syntax::check(sql.dialect, path, text))?;
     Ok(output.files)
 }
 
-fn write(project: &Project, plan: &Plan, sql: &Sql) -> Result<(Output, adapters::Macros), Diagnostics> {
+fn write(
+    project: &Project,
+    plan: &Plan,
+    sql: &Sql,
+    library: &Library,
+) -> Result<(Output, adapters::Macros), Diagnostics> {
     let templates = Templates::new(&sql.settings.templates)?;
     let context = Context { sql, plan, catalog: Catalog::new(plan, sql)?, templates };
 
     let mut output = Output { existing: context.catalog.nodes().map(Node::existing).collect(), ..Output::default() };
     models::write(&context, &mut output)?;
     properties::write(&context, &mut output)?;
-    let adapters = adapters::Macros::new(project, &output.writer)?;
-    output.add_macros("adapters", &adapters.dispatched());
-    output.add_macros("common", COMMON_MACROS);
     if !sql.settings.dbt.existing_project {
-        output.add_macros("generate_schema_name", include_str!("../../../templates/dbt/schema_name_macro.jinja"));
+        output.writer.macros.insert("generate_schema_name".into());
+    }
+    library.complete(&mut output.writer.macros);
+    let adapters = adapters::Macros::new(project, &output.writer)?;
+    output.add_macros("adapters", &fold::fold(&adapters.dispatched()));
+    for (name, text) in library.files(&output.writer.macros) {
+        output.add_macros(name, &text);
     }
     Ok((output, adapters))
 }

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use super::catalog::{free, reference};
+use super::catalog::free;
+use super::expression::{reference, whole};
 use super::project::Context;
 use crate::Diagnostic;
+use crate::dialect::marks;
 use crate::emit::query::{Spelled, SpelledCte, comment_lines, with_clause};
 use crate::lower::dbt::load::Load;
 use crate::model::TableName;
@@ -20,8 +22,10 @@ pub(super) struct FlatQuery<'a> {
     /// The tables that are not read through `ref()`, and all that have been read, by [`Sql::identity`](crate::sql::Sql::identity).
     tables: HashMap<String, String>,
     read_tables: HashSet<String>,
-    /// Whether sources are read where they are named, so that a query with no other stage has no WITH.
-    pub is_bare: bool,
+    /// What stands for the source where it is named, so that a query with no other stage has no WITH.
+    pub source_as: Option<String>,
+    /// Whether it is a staging model, which may read a sample.
+    pub is_staging: bool,
     /// The name of each stage that is in already, by its load's table.
     stages: HashMap<(TableName, Stage), String>,
     taken: HashSet<String>,
@@ -47,8 +51,10 @@ impl Naming for HashMap<Relation, String> {
 
 impl<'a> FlatQuery<'a> {
     pub fn new(context: &'a Context<'a>, owner: &'a Load) -> Self {
-        let (tables, read_tables, stages, taken, ctes) = Default::default();
-        Self { context, owner, tables, read_tables, is_bare: false, stages, taken, ctes }
+        let (tables, read_tables, stages, ctes) = Default::default();
+        // BigQuery would take a column for the row of a relation that has its name.
+        let taken = owner.staged_names.iter().cloned().collect();
+        Self { context, owner, tables, read_tables, source_as: None, is_staging: false, stages, taken, ctes }
     }
 
     /// From now on, `table` is read as `name`.
@@ -69,7 +75,7 @@ impl<'a> FlatQuery<'a> {
             let name = match &relation {
                 Relation::Stage(stage) => self.stage(load, *stage)?,
                 Relation::Table(table) => self.table(table)?,
-                Relation::Model(model) => reference(model),
+                Relation::Model(model) => self.rows_of(&reference(model)),
                 Relation::Cte(_) => continue,
             };
             names.insert(relation, name);
@@ -87,9 +93,16 @@ impl<'a> FlatQuery<'a> {
 
     fn table(&mut self, table: &TableName) -> Result<String, Diagnostic> {
         let identity = self.context.sql.identity(table);
-        let name = self.tables.get(&identity).cloned().map_or_else(|| self.context.catalog.reference(&identity), Ok);
+        let name = match self.tables.get(&identity) {
+            Some(name) => name.clone(),
+            None => self.rows_of(&self.context.catalog.reference(&identity)?),
+        };
         self.read_tables.insert(identity);
-        name
+        Ok(name)
+    }
+
+    fn rows_of(&self, relation: &str) -> String {
+        if self.is_staging { marks::printed(&format!("dimgen_source({relation})")) } else { whole(relation) }
     }
 
     fn stage(&mut self, load: &Load, stage: Stage) -> Result<String, Diagnostic> {
@@ -102,7 +115,10 @@ impl<'a> FlatQuery<'a> {
         let wanted = if is_own { stage.word() } else { sql.shortened(&format!("of_{}_{}", node.name, stage.word())) };
         let name = if stage == Stage::Source {
             let staging = reference(&node.staging(sql).name);
-            if self.is_bare { staging } else { self.add(&wanted, &[], Spelled::of(format!("SELECT * FROM {staging}"))) }
+            let select = || Spelled::of(format!("SELECT * FROM {staging}"));
+            self.source_as.clone().unwrap_or_else(|| self.add(&wanted, &[], select()))
+        } else if stage == Stage::States {
+            whole(&reference(&node.timeline().name))
         } else {
             let derived = load.stages.iter().find(|derived| derived.stage == stage);
             let derived =

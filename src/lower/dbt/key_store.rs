@@ -67,7 +67,9 @@ impl KeyStore {
     fn new(table: &Arc<Table>) -> Option<Self> {
         let (name, number) = table.spec.written_store().zip(table.one(Role::DurableKey))?;
         let columns = [number].into_iter().chain(&table.key.columns).map(|it| Column::new(&table.sql, it, true));
-        let target = Target::new(name, &table.spec.origin, Some(KEY_STORE_DESCRIPTION), columns.collect());
+        let mut target = Target::new(name, &table.spec.origin, Some(KEY_STORE_DESCRIPTION), columns.collect());
+        let first = target.columns.first_mut()?;
+        (first.is_unique, first.is_never_null) = (true, true);
         Some(Self { target, table: table.clone(), readers: Vec::new() })
     }
 

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use super::call::Call;
+use super::shared;
 use super::snapshot::{self, Snapshot};
 use super::target::Target;
-use crate::model::{Column, DataType, Late, Missing, TableName, Upstream};
-use crate::plan::dimension::checks::Checks;
+use crate::model::{Column, DataType, DbtOptions, Late, Missing, TableName, Upstream};
+use crate::plan::dimension::checks;
+use crate::plan::dimension::views::Views;
 use crate::plan::fact_table::FactTable;
 use crate::plan::guard::Guard;
-use crate::plan::query::Query;
+use crate::plan::query::{Query, Select, Selects};
 use crate::plan::relation::Stage;
 use crate::plan::routine::{Derived, Routine, Step};
 use crate::plan::table::Table;
@@ -28,6 +31,7 @@ pub(crate) struct Load {
     pub text_columns: Vec<String>,
     /// The zone of its change date.
     pub zone: String,
+    pub allows_future: bool,
     pub skips_late_rows: bool,
     /// The loads of the dimensions that it adds placeholders to.
     pub infers_for: Vec<usize>,
@@ -39,8 +43,27 @@ pub(crate) struct Load {
     pub source_guard: Option<Guard>,
     pub writes: Vec<Write>,
     /// What must find no row, and what only warns.
-    pub checks: Query,
+    pub checks: Checks,
     pub warnings: Option<Query>,
+    /// The shared guards of an incremental dimension.
+    pub check_table: Option<Call>,
+    pub check_take_over: Option<Call>,
+    pub check_sample: Option<Call>,
+    pub views: Vec<View>,
+    /// The names that its columns have in the stages, in lower case.
+    pub staged_names: Vec<String>,
+    pub options: DbtOptions,
+}
+
+pub(crate) enum Checks {
+    Shared(Call),
+    Own(Query),
+}
+
+pub(crate) struct View {
+    pub suffix: &'static str,
+    pub about: &'static str,
+    pub query: Query,
 }
 
 impl Load {
@@ -66,6 +89,7 @@ impl Load {
             upstream: upstream.clone(),
             text_columns: Vec::new(),
             zone: routine.zone.name,
+            allows_future: false,
             skips_late_rows: false,
             infers_for: Vec::new(),
             source: source?,
@@ -73,28 +97,43 @@ impl Load {
             guard,
             source_guard: None,
             writes,
-            checks,
+            checks: Checks::Own(checks),
             warnings: None,
+            check_table: None,
+            check_take_over: None,
+            check_sample: None,
+            views: Vec::new(),
+            staged_names: Vec::new(),
+            options: DbtOptions::default(),
         })
     }
 
     pub(super) fn of_dimension(table: &Arc<Table>) -> Option<Self> {
         let spec = &table.spec;
-        let (checks, warnings) = Checks::new(table).apart_from_warnings();
+        let (checks, warnings) = checks::Checks::new(table).apart_from_warnings();
         let read = spec.business_key.iter().chain(spec.attributes.iter().map(|attribute| &attribute.column));
         let mut load = Self {
             side_table: spec.splices().then(|| Target::of_side_table(table)),
             key_store: spec.key_store().cloned(),
             rules: outline::dimension_rules(table),
             text_columns: text_columns(read),
+            allows_future: spec.source.allow_future,
             skips_late_rows: spec.late == Late::Skip,
             warnings,
+            views: if table.sql.settings.dbt.omits_views { Vec::new() } else { views(table) },
+            staged_names: table.columns.iter().map(|(_, column)| column.name.to_lowercase()).collect(),
+            options: spec.dbt.clone(),
             ..Self::new(dimension::load::routine(table), Target::of_dimension(table), &spec.source.relation, checks)?
         };
         if defaults::is_snapshotted(spec, &table.sql) {
-            let (snapshot, stages) = snapshot::plan(table, &mut load.guard);
-            load = Self { snapshot: Some(snapshot), stages, writes: Vec::new(), ..load };
+            let (snapshot, stages) = snapshot::plan(table);
+            (load.guard.late, load.guard.delete_limit) = (None, None);
+            let checks = shared::check_history(table).map_or(load.checks, Checks::Shared);
+            return Some(Self { snapshot: Some(snapshot), stages, writes: Vec::new(), checks, ..load });
         }
+        load.check_table = Some(shared::check_table(table));
+        load.check_take_over = spec.dbt.take_over.as_ref().map(|_| shared::check_take_over(table));
+        load.check_sample = spec.deletes_when_absent().then(|| Call::new("dimgen_check_sample"));
         Some(load)
     }
 
@@ -114,10 +153,26 @@ impl Load {
             rules: outline::fact_rules(table),
             text_columns: text_columns(spec.key.iter().chain(&spec.columns)).into_iter().chain(matched).collect(),
             source_guard: (reads_dimensions && !infers_for.is_empty()).then_some(source_guard),
+            allows_future: spec.allow_future,
             infers_for,
+            staged_names: table.stored().map(|column| column.name.to_lowercase()).collect(),
+            options: spec.dbt.clone(),
             ..load
         })
     }
+}
+
+fn views(table: &Arc<Table>) -> Vec<View> {
+    let of = Selects::new(table, Views::new(table));
+    let view = |suffix, part, about| View {
+        suffix,
+        about,
+        query: Query { ctes: Vec::new(), select: Select { of: of.clone(), part } },
+    };
+    let then_and_now =
+        "Every version. A column in _then is as it was in that version, and one in _now as in the latest.";
+    let history = table.spec.history.as_ref().map(|_| view("_history", "then_and_now", then_and_now));
+    [view("_current", "current", "One row for each member that exists today.")].into_iter().chain(history).collect()
 }
 
 /// A seed would read `007` as a number, and a long number as a less exact one.

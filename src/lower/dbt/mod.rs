@@ -1,9 +1,11 @@
 //! The same routines for dbt, which builds each table from one query.
 
+pub(crate) mod call;
 pub(crate) mod key_store;
 pub(crate) mod load;
 mod rebuild;
 pub(crate) mod rows;
+mod shared;
 pub(crate) mod snapshot;
 mod snapshot_columns;
 pub(crate) mod target;

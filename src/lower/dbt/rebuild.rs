@@ -17,20 +17,17 @@ use crate::plan::routine::Derived;
 use crate::plan::table::Table;
 use crate::plan::write::Assignment;
 
-#[derive(PartialEq)]
-pub(super) enum Members {
-    All,
-    Late,
-}
-
 #[derive(Serialize)]
 struct Timeline {
     #[serde(flatten)]
     recorded: Recorded,
     is_plain: bool,
-    only_late: bool,
 }
 shape!(Timeline, "dbt/queries/recorded_states.sql");
+
+#[derive(Serialize)]
+struct PlainVersions {}
+shape!(PlainVersions, "dbt/queries/plain_versions.sql");
 
 #[derive(Serialize)]
 struct PlannedVersions {}
@@ -42,23 +39,27 @@ struct DimensionRows {
     items: Vec<Fragment>,
     from: Relation,
     join: Option<Fragment>,
+    /// Whether it reads the states themselves, of which some are no versions.
+    skips_corrected: bool,
 }
 shape!(DimensionRows, "dbt/queries/dimension_rows.sql");
 
+/// Each state that the snapshot has recorded, which is the stage `states`.
+pub(super) fn timeline(columns: &SnapshotColumns) -> Query {
+    Selects::new(columns.table, Timeline { recorded: columns.recorded(), is_plain: is_plain(columns.table) }).alone()
+}
+
 /// The query that gives the rows of `table`, and the stages that it reads.
-pub(super) fn dimension(columns: &SnapshotColumns, table: &Arc<Table>, members: Members) -> (Query, Vec<Derived>) {
-    let is_plain = is_plain(columns.table);
-    let timeline = Timeline { recorded: columns.recorded(table), is_plain, only_late: members == Members::Late };
-    let recorded = Selects::new(table, timeline);
-    let comment =
-        "Each state that the snapshot has recorded. The tick is its change date, and dbt_valid_from orders the runs.";
-    let mut ctes = vec![recorded.cte(CteName::Timeline).about(comment)];
-    if is_plain {
-        ctes.extend(table.may_lack_current().then(|| recorded.cte(CteName::Ranked)));
-        ctes.push(recorded.cte(CteName::Wanted).about("A second change in one tick corrects the first."));
+pub(super) fn dimension(table: &Arc<Table>) -> (Query, Vec<Derived>) {
+    let (plain, gaps) = (Selects::new(table, PlainVersions {}), table.may_lack_current());
+    let ctes = if !is_plain(table) {
+        versions::fold(table, states(table, vec![plain.cte(CteName::Timeline)]))
+    } else if gaps || table.has(Role::Version) || table.spec.backdates() {
+        let wanted = plain.cte(CteName::Wanted).about("A second change in one tick corrects the first.");
+        gaps.then(|| plain.cte(CteName::Ranked)).into_iter().chain([wanted]).collect()
     } else {
-        ctes = versions::fold(table, states(table, ctes));
-    }
+        return (rows(table, Stage::States.into()).alone(), Vec::new());
+    };
     if !lineage::is_needed(table) {
         return (rows(table, Relation::Cte(CteName::Wanted)).after(ctes), Vec::new());
     }
@@ -93,6 +94,8 @@ fn states(table: &Table, ctes: Vec<Cte>) -> States {
 
 fn rows(table: &Arc<Table>, from: Relation) -> Selects {
     let (sql, spec) = (&table.sql, &table.spec);
+    let skips_corrected = from == Stage::States.into();
+    let end = if skips_corrected { "chg.next_start" } else { "chg.end_tick" };
     let made = if spec.backdates() {
         "CASE WHEN chg.version_rank = 1 THEN chg.first_tick ELSE chg.start_tick END"
     } else {
@@ -105,8 +108,8 @@ fn rows(table: &Arc<Table>, from: Relation) -> Selects {
         let value = match (role, table.flag(*role)) {
             (Role::SurrogateKey | Role::DurableKey, _) => return None,
             (Role::ValidFrom, _) => "chg.start_tick".into(),
-            (Role::ValidTo, _) => table.valid_to_for("chg.end_tick"),
-            (Role::CurrentFlag, Some(flag)) => sql.flag_when("chg.end_tick IS NULL", flag),
+            (Role::ValidTo, _) => table.valid_to_for(end),
+            (Role::CurrentFlag, Some(flag)) => sql.flag_when(&format!("{end} IS NULL"), flag),
             (Role::DeletedFlag, Some(flag)) => sql.flag_when("chg.is_delete = 1", flag),
             (Role::Version, _) => "chg.version_rank".into(),
             (Role::Hash, _) => table.hash(|_, column| column.on("chg")),
@@ -119,5 +122,5 @@ fn rows(table: &Arc<Table>, from: Relation) -> Selects {
     };
     let values: Vec<_> = table.columns.iter().filter_map(value).chain(Assignment::listed(&keys.assignments)).collect();
     let items = Target::of_dimension(table).select_list(&values, None);
-    Selects::new(table, DimensionRows { items, from, join: keys.join })
+    Selects::new(table, DimensionRows { items, from, join: keys.join, skips_corrected })
 }

@@ -4,26 +4,29 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::rebuild::{self, Members};
+use super::call::Call;
 use super::snapshot_columns::{Recorded, SnapshotColumns};
+use super::{rebuild, shared};
 use crate::model::{DataType, Role, TableName};
-use crate::plan::action::{Action, Classification, Evidence};
 use crate::plan::column::Col;
-use crate::plan::guard::Guard;
 use crate::plan::query::{Query, Selects, shape};
-use crate::plan::relation::{Named, Relation, Stage};
+use crate::plan::relation::Named;
 use crate::plan::routine::Derived;
 use crate::plan::table::Table;
 
 pub(crate) struct Snapshot {
     pub name: TableName,
-    /// Each column's name, with its type.
-    pub types: Vec<Named>,
     pub unique_key: String,
+    pub has_text_key: bool,
     pub check_columns: Vec<String>,
-    /// What the next snapshot should see.
+    /// Its pre-hook, and that of the dimension.
+    pub check: Call,
+    pub check_rebuild: Call,
+    /// Gives its rows from before the run, and with them, what it should see now.
+    pub recorded: Call,
     pub states: Query,
-    /// The dimension, from the snapshot.
+    /// Its rows in the dimension's names, and the dimension from those.
+    pub timeline: Query,
     pub model: Query,
 }
 
@@ -39,56 +42,42 @@ struct NextStates {
 }
 shape!(NextStates, "dbt/queries/next_states.sql");
 
-#[derive(Serialize)]
-struct Judged {
-    #[serde(flatten)]
-    recorded: Recorded,
-    actions: Classification,
-}
-shape!(Judged, "dbt/queries/judged.sql");
-
-/// The snapshot, and the stages that its model and `guard` read.
-pub(super) fn plan(table: &Arc<Table>, guard: &mut Guard) -> (Snapshot, Vec<Derived>) {
+/// The snapshot, and the stages that its model reads.
+pub(super) fn plan(table: &Arc<Table>) -> (Snapshot, Vec<Derived>) {
     let columns = SnapshotColumns::new(table);
     let states = NextStates {
-        recorded: columns.recorded(table),
-        derived: columns.derived(|column| column.on("src")),
-        derived_for_delete: columns.derived(|column| columns.kept(column)),
+        recorded: columns.recorded(),
+        derived: columns.derived("src"),
+        derived_for_delete: columns.derived("dim"),
         starts_version: columns.keeps_start().then(|| columns.starts_version()),
         // DISTINCT cannot choose a spelling, and some native types have no equality.
         numbers_copies: table.key.ignores_case() || table.all(Role::is_attribute).any(Col::is_native),
         null_text: table.sql.null(&DataType::String(None)),
     };
-    let (model, stages) = rebuild::dimension(&columns, table, Members::All);
+    let is_read = |role: Role| match role {
+        Role::BusinessKey => true,
+        _ if table.spec.deletes.is_some() => role.is_attribute(),
+        _ => role.is_versioned() && columns.keeps_start(),
+    };
+    let recorded = Call::new("dimgen_states")
+        .with("columns", table.all(is_read).map(|column| column.name.clone()).collect::<Vec<_>>())
+        .with("kept", columns.renamed())
+        .with_grain(table.spec.grain);
+    // A hook is a string, in which only a plain name is at ease.
+    let valid_from = table.one(Role::ValidFrom).map(|it| it.label.as_str()).filter(|it| table.sql.is_plain(it));
+    let (model, stages) = rebuild::dimension(table);
     let deletes = table.spec.deletes.as_ref().map(|_| "dimgen_is_delete".into());
     let snapshot = Snapshot {
         name: columns.table_name(),
-        types: columns.types(),
         unique_key: columns.unique_key().into(),
+        has_text_key: columns.plain_key().is_some_and(Col::is_string),
         check_columns: table.all(Role::is_compared).map(|it| columns.checked_name(it)).chain(deletes).collect(),
+        check: shared::check_snapshot(&columns),
+        check_rebuild: Call::new("dimgen_check_rebuild").with_default("valid_from", valid_from, "valid_from"),
+        recorded,
         states: Selects::new(table, states).alone(),
+        timeline: rebuild::timeline(&columns),
         model,
     };
-    (snapshot, stages.into_iter().chain(turn_guard_on_snapshot(&columns, guard)).collect())
-}
-
-/// The guards are those of a table, set against the part of the history that late rows need.
-fn turn_guard_on_snapshot(columns: &SnapshotColumns, guard: &mut Guard) -> [Derived; 2] {
-    let table = columns.table;
-    if let Some(late) = &mut guard.late {
-        (late.judged, late.versions) = (Stage::Judged.into(), table.dated_rows(Stage::History.into()));
-    }
-    if let Some(limit) = &mut guard.delete_limit {
-        (limit.judged, limit.members) = (Stage::Judged.into(), Relation::Table(columns.table_name()).into());
-        limit.is_live = vec!["dim.dbt_valid_to IS NULL".into(), "dim.dimgen_is_delete = 0".into()];
-    }
-    let recorded = columns.recorded(table);
-    let is_late = Some(format!("{} > {}", recorded.late_before, table.change_date));
-    let actions = Evidence { is_late, ..Evidence::default() }.classify(Action::Apply);
-    let judged = Selects::new(table, Judged { recorded, actions }).alone();
-    let (history, _) = rebuild::dimension(columns, &table.only_versions(), Members::Late);
-    [
-        Derived::new(Stage::Judged, "Each member's row or delete, and whether it is late.", judged),
-        Derived::new(Stage::History, "The versions of the members whose row is late.", history),
-    ]
+    (snapshot, stages)
 }

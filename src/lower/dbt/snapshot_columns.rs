@@ -1,11 +1,10 @@
-//! The columns of a dimension's snapshot. Queries call it `dim`.
+//! The columns of a dimension's snapshot. The query that it records reads them under their names in the stages.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::target::stored_type;
 use crate::model::{DataType, Role, TableName};
 use crate::plan::column::Col;
 use crate::plan::key::Key;
@@ -24,7 +23,7 @@ pub(super) struct SnapshotColumns<'a> {
 pub(super) struct Recorded {
     snapshot: Relation,
     /// The date before which a row is late.
-    pub late_before: &'static str,
+    late_before: &'static str,
     kept_keys: Vec<Kept>,
     kept_attributes: Vec<Kept>,
     kept_member: String,
@@ -38,7 +37,6 @@ struct Kept {
     kept: String,
     ignores_case: bool,
     ignores_null: bool,
-    is_versioned: bool,
 }
 
 impl<'a> SnapshotColumns<'a> {
@@ -63,8 +61,10 @@ impl<'a> SnapshotColumns<'a> {
         self.names.get(column.label.as_str()).map_or("", String::as_str)
     }
 
-    pub fn kept(&self, column: &Col) -> String {
-        format!("dim.{}", self.name(column))
+    /// The name in the stages of each column that has another here.
+    pub fn renamed(&self) -> Vec<(String, String)> {
+        let columns = self.table.key.columns.iter().chain(self.table.all(Role::is_attribute));
+        columns.map(|column| (column.name.clone(), self.name(column).to_owned())).filter(|it| it.0 != it.1).collect()
     }
 
     pub fn table_name(&self) -> TableName {
@@ -72,7 +72,7 @@ impl<'a> SnapshotColumns<'a> {
     }
 
     /// The key, if dbt can go by it. It would join several parts with a bar, and so could take two members for one.
-    fn plain_key(&self) -> Option<&Col> {
+    pub fn plain_key(&self) -> Option<&Col> {
         match self.table.key.columns.as_slice() {
             [only] if !only.ignores_case && !matches!(only.data_type, DataType::Double | DataType::Binary) => {
                 Some(only)
@@ -92,7 +92,8 @@ impl<'a> SnapshotColumns<'a> {
     }
 
     /// The columns that are there only for dbt to match and compare.
-    pub fn derived(&self, value_of: impl Fn(&Col) -> String) -> Vec<Named> {
+    pub fn derived(&self, alias: &str) -> Vec<Named> {
+        let value_of = |column: &Col| format!("{alias}.{}", column.name);
         let (table, sql) = (self.table, &self.table.sql);
         let parts = table.key.columns.iter().map(|key| (Key::folded(key, value_of(key)), key.data_type.clone()));
         let member =
@@ -109,49 +110,31 @@ impl<'a> SnapshotColumns<'a> {
 
     /// Whether the row `src` is another version than the state `dim`.
     pub fn starts_version(&self) -> String {
-        let differences = self.table.versioned_differences(|column| [column.on("src"), self.kept(column)]);
+        let differences = self.table.versioned_differences(|column| [column.on("src"), format!("dim.{}", column.name)]);
         let was_deleted = self.table.spec.deletes.iter().map(|_| "dim.dimgen_is_delete = 1".into());
         any(was_deleted.chain(differences.into_iter().map(|(_, differs)| differs)))
     }
 
-    pub fn types(&self) -> Vec<Named> {
-        let (table, spec) = (self.table, &self.table.spec);
-        let read = table.key.columns.iter().chain(table.all(Role::is_attribute));
-        let own = [
-            spec.reason_source().map(|_| ("dimgen_reason", DataType::String(None))),
-            Some(("dimgen_is_delete", DataType::Int)),
-            self.keeps_start().then(|| ("dimgen_late_before", spec.grain.data_type())),
-            Some(("dimgen_changed_on", spec.grain.data_type())),
-            Some(("dbt_valid_from", DataType::Timestamp)),
-            Some(("dbt_valid_to", DataType::Timestamp)),
-        ];
-        let all = read.map(|column| (self.name(column), column.data_type.clone())).chain(own.into_iter().flatten());
-        let in_key = table.key.columns.len();
-        all.enumerate().map(|(index, (name, of))| named(name, stored_type(&table.sql, &of, index < in_key))).collect()
-    }
-
-    /// `table` has some or all of the dimension's columns.
-    pub fn recorded(&self, table: &Table) -> Recorded {
+    pub fn recorded(&self) -> Recorded {
+        let table = self.table;
         let kept = |picked: fn(Role) -> bool| {
             let columns = table.columns.iter().filter(|(role, _)| picked(*role)).map(|(role, column)| Kept {
                 name: column.name.clone(),
                 kept: self.name(column).into(),
                 ignores_case: column.ignores_case,
                 ignores_null: role.ignores_null(),
-                is_versioned: role.is_versioned(),
             });
             columns.collect()
         };
-        let member = || table.key.columns.iter().map(|key| (key, Key::folded(key, self.kept(key))));
-        let same = member().map(|(key, kept)| format!("{kept} = {}", Key::folded(key, key.on("src"))));
-        // States that were recorded under a plainer spec have no such date of their own.
-        let own_start = self.keeps_start().then_some("COALESCE(dim.dimgen_late_before, dim.dimgen_changed_on)");
+        let keys = || table.key.columns.iter();
+        let folded = |key: &Col, alias: &str| Key::folded(key, format!("{alias}.{}", key.name));
+        let same = keys().map(|key| format!("{} = {}", folded(key, "dim"), folded(key, "src")));
         Recorded {
             snapshot: Relation::Table(self.table_name()),
-            late_before: own_start.unwrap_or("dim.dimgen_changed_on"),
+            late_before: if self.keeps_start() { "dim.dimgen_late_before" } else { "dim.dimgen_changed_on" },
             kept_keys: kept(|role| role == Role::BusinessKey),
             kept_attributes: kept(Role::is_attribute),
-            kept_member: join(member().map(|(_, kept)| kept), ", "),
+            kept_member: join(keys().map(|key| Key::folded(key, format!("dim.{}", self.name(key)))), ", "),
             is_same_member: join(same, " AND "),
         }
     }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::model::{DataType, Role, TableName};
+use crate::model::{DataType, Role, TableName, Upstream};
 use crate::plan::column::Col;
+use crate::plan::defaults;
 use crate::plan::dimension::side_table::SideTable;
 use crate::plan::dimension::writes;
 use crate::plan::fact_table::FactTable;
@@ -23,6 +24,11 @@ pub(crate) struct Target {
     pub unique_key: Vec<String>,
     /// The unknown member's key, and its select list.
     pub unknown: Option<(String, Vec<Fragment>)>,
+    /// The flags that a changed spec may have added, each with its value in the rows from before.
+    pub flags: Vec<(String, String)>,
+    /// The snapshot whose rows it starts with, and what stands there for a valid-to of NULL.
+    pub take_over: Option<Upstream>,
+    open_end: Option<(String, String)>,
 }
 
 pub(crate) struct Column {
@@ -35,6 +41,11 @@ pub(crate) struct Column {
     pub description: Option<String>,
     /// Whether it is worked out in whichever integer type the engine likes.
     is_counted: bool,
+    /// dbt's generic tests of it.
+    pub is_unique: bool,
+    pub is_never_null: bool,
+    /// The dimension and the column of it that a lookup gives.
+    pub refers_to: Option<(TableName, Col)>,
 }
 
 impl Column {
@@ -46,6 +57,9 @@ impl Column {
             type_name: sql.type_name(&column.data_type),
             description: column.description.clone(),
             is_counted: false,
+            is_unique: false,
+            is_never_null: false,
+            refers_to: None,
         }
     }
 
@@ -65,7 +79,17 @@ impl Target {
     pub(super) fn new(name: &TableName, origin: &Origin, description: Option<&str>, columns: Vec<Column>) -> Self {
         let unique_key = columns.iter().take(1).map(|column| column.name.clone()).collect();
         let description = description.map(String::from);
-        Self { name: name.clone(), origin: origin.clone(), description, columns, unique_key, unknown: None }
+        Self {
+            name: name.clone(),
+            origin: origin.clone(),
+            description,
+            columns,
+            unique_key,
+            unknown: None,
+            flags: Vec::new(),
+            take_over: None,
+            open_end: None,
+        }
     }
 
     pub(super) fn of_dimension(table: &Table) -> Self {
@@ -74,7 +98,11 @@ impl Target {
             let own = Column::new(&table.sql, column, *role == Role::BusinessKey);
             let is_integer = matches!(column.data_type, DataType::SmallInt | DataType::Int | DataType::BigInt);
             let is_own = matches!(role, Role::SurrogateKey | Role::DurableKey | Role::Version);
+            let is_key = *role == Role::BusinessKey;
             Column {
+                is_unique: *role == Role::SurrogateKey
+                    || (is_key && spec.history.is_none() && table.key.columns.len() == 1),
+                is_never_null: matches!(role, Role::SurrogateKey | Role::ValidFrom) || (is_key && !spec.unknown_member),
                 is_counted: is_integer && (is_own || table.flag(*role).is_some()),
                 description: own.description.clone().or(purpose(*role).map(String::from)),
                 ..own
@@ -86,7 +114,20 @@ impl Target {
             let row = Assignment::listed(&writes::unknown_member(table));
             target.unknown = Some((table.unknown_key(), target.select_list(&row, None)));
         }
+        if !defaults::is_snapshotted(spec, &table.sql) {
+            let unset = |role| Some((table.one(role)?.label.clone(), table.flag_value(role, false)?));
+            target.flags = [Role::InferredFlag, Role::DeletedFlag].into_iter().filter_map(unset).collect();
+        }
+        target.take_over.clone_from(&spec.dbt.take_over);
+        let has_open_end = target.take_over.is_some() && spec.dates().is_some_and(|dates| dates.open_end.is_some());
+        target.open_end =
+            table.one(Role::ValidTo).filter(|_| has_open_end).map(|it| (it.label.clone(), table.open_end()));
         target
+    }
+
+    /// What a query takes for a stored NULL, by the column's name in the spec.
+    pub fn defaults(&self) -> Vec<(String, String)> {
+        self.flags.iter().chain(&self.open_end).cloned().collect()
     }
 
     pub(super) fn of_side_table(table: &Table) -> Self {
@@ -103,8 +144,21 @@ impl Target {
     pub(super) fn of_fact(fact: &FactTable) -> Self {
         let spec = &fact.spec;
         let in_key = fact.key.columns.len();
-        let columns =
-            fact.stored().enumerate().map(|(index, column)| Column::new(&fact.sql, column, index < in_key)).collect();
+        let column = |(index, column): (usize, &Col)| {
+            let lookup = fact.joins.iter().find(|join| join.column.label == column.label);
+            let refers_to = lookup.and_then(|join| {
+                let role = if join.spec.returns_durable_key { Role::DurableKey } else { Role::SurrogateKey };
+                Some((join.table.spec.name.clone(), join.table.one(role)?.clone()))
+            });
+            let is_key = index < in_key;
+            Column {
+                is_unique: is_key && in_key == 1,
+                is_never_null: is_key,
+                refers_to,
+                ..Column::new(&fact.sql, column, is_key)
+            }
+        };
+        let columns = fact.stored().enumerate().map(column).collect();
         Self {
             unique_key: fact.key.columns.iter().map(|column| column.stored.clone()).collect(),
             ..Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns)
@@ -128,7 +182,7 @@ impl Target {
 }
 
 /// Text has a word in place of its type, so that a NULL of it can take the collation that staging gives.
-pub(super) fn stored_type(sql: &Sql, data_type: &DataType, is_key: bool) -> String {
+fn stored_type(sql: &Sql, data_type: &DataType, is_key: bool) -> String {
     match data_type {
         DataType::String(_) => if is_key { "string key" } else { "string" }.into(),
         _ => sql.type_name(data_type),

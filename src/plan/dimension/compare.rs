@@ -101,7 +101,11 @@ fn evidence(table: &Table, is_delete: Option<&str>, is_late: Option<String>) -> 
     let spec = &table.spec;
     let (absent, has_flag) = (spec.deletes_when_absent(), table.has(Role::DeletedFlag));
     let is_nobody: Vec<_> = if absent {
-        [Role::InferredFlag, Role::DeletedFlag].iter().filter_map(|role| table.flag_is(*role, "dim", true)).collect()
+        let flags =
+            [Role::InferredFlag, Role::DeletedFlag].into_iter().filter_map(|role| table.flag_is(role, "dim", true));
+        flags
+            .chain(table.sql.spell().partial_source.iter().map(|partial| format!("NOT {}", partial.is_whole)))
+            .collect()
     } else {
         vec![table.is_first("dim")]
     };

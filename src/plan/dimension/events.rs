@@ -101,13 +101,14 @@ pub(super) fn judge(table: &Arc<Table>) -> Step {
         is_replay: last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain))),
         ..Evidence::default()
     };
+    let is_whole = sql.spell().partial_source.as_ref().map(|partial| partial.is_whole.clone());
     let events = Events {
         rows: Rows::new(table),
         actions: evidence.classify(Action::Apply),
         can_be_late,
         redates,
         change_moment: sql.cast(change_date, &DataType::Timestamp),
-        is_live: table.is_live("dim"),
+        is_live: table.is_live("dim").into_iter().chain(is_whole).collect(),
     };
     let events = Selects::new(table, events);
     let ctes = [CteName::Ranked].into_iter().chain(absent.then_some(CteName::WithDeletes));

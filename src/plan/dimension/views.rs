@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::model::Role;
+use crate::plan::query::shape;
 use crate::plan::table::Table;
 
 #[derive(Serialize)]
@@ -18,6 +19,7 @@ pub(crate) struct Views {
     exists_today: Vec<String>,
     latest_first: String,
 }
+shape!(Views, "queries/views.sql");
 
 #[derive(Serialize)]
 struct Shown {

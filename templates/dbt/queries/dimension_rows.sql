@@ -7,4 +7,7 @@ FROM {{ from }} AS chg
 {% if join %}
 {{ join }}
 {% endif %}
+{% if skips_corrected %}
+WHERE chg.next_start IS NULL OR chg.next_start > chg.start_tick -- A second change in one tick corrects the first.
+{% endif %}
 {% endmacro %}

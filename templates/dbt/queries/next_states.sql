@@ -5,7 +5,7 @@
 SELECT{{ '' if numbers_copies else ' DISTINCT' }}
     {% for it in kept_keys + kept_attributes %}
     {% if it.ignores_null %}
-    COALESCE(src.{{ it.name }}, dim.{{ it.kept }}) AS {{ it.kept }},
+    COALESCE(src.{{ it.name }}, dim.{{ it.name }}) AS {{ it.kept }},
     {% else %}
     src.{{ it.name }}{{ '' if it.name == it.kept else ' AS ' ~ it.kept }},
     {% endif %}
@@ -36,8 +36,7 @@ FROM (
 FROM {{ stage.source }} AS src
 {% endif %}
 LEFT JOIN {{ snapshot }} AS dim ON {{ is_same_member }} AND dim.dbt_valid_to IS NULL
--- A late row is not recorded. The guard has judged it.
-WHERE (dim.dimgen_changed_on IS NULL OR {{ late_before }} <= {{ change_date }})
+WHERE ({{ late_before }} IS NULL OR {{ late_before }} <= {{ change_date }}) -- Unless late.
 {% if numbers_copies %}
     AND src.copy_number <= 1
 {% endif %}
@@ -49,7 +48,7 @@ UNION ALL
 -- A delete is one more state of its member, with the last values.
 SELECT
     {% for it in kept_keys + kept_attributes %}
-    dim.{{ it.kept }},
+    dim.{{ it.name }},
     {% endfor %}
     {% for it in derived_for_delete %}
     {{ it.value }},
@@ -70,6 +69,9 @@ FROM {{ snapshot }} AS dim
 WHERE dim.dbt_valid_to IS NULL
     AND dim.dimgen_is_delete = 0
     AND {{ late_before }} <= {{ change_date }}
+    {% if absent %}
+    AND [[ dimgen_source_is_whole() ]]
+    {% endif %}
     AND {{ 'NOT ' if absent else '' }}EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ is_same_member }}{{ '' if absent else ' AND src.is_delete = 1' }})
 {% endif %}
 {% endmacro %}

@@ -1,7 +1,7 @@
-{# The states in a snapshot. With only Type 2 columns there is nothing to fold: each state is a version. #}
+{# The states in a snapshot. #}
 {% set in_order = 'PARTITION BY ' ~ kept_member ~ ' ORDER BY dim.dbt_valid_from' %}
 
-{% macro timeline() %}
+{% macro result() %}
 SELECT
     {% for it in kept_keys + kept_attributes %}
     {% if it.ignores_case %}
@@ -41,32 +41,4 @@ SELECT
     {% endif %}
     dim.dbt_valid_from
 FROM {{ snapshot }} AS dim
-{% if only_late %}
-WHERE EXISTS (SELECT 1 FROM {{ stage.judged }} AS src WHERE {{ is_same_member }} AND src.action = 'late')
-{% endif %}
-{% endmacro %}
-
-{% macro ranked() %}
-SELECT
-    {{ cte.timeline }}.*,
-    ROW_NUMBER() OVER (PARTITION BY {{ member('') }}, start_tick ORDER BY dbt_valid_from DESC) AS rank_in_tick
-FROM {{ cte.timeline }}
-WHERE is_delete = 0
-{% endmacro %}
-
-{% macro wanted() %}
-SELECT
-    src.*,
-    {% if version or backdates %}
-    ROW_NUMBER() OVER (PARTITION BY {{ member('') }} ORDER BY start_tick) AS version_rank,
-    {% endif %}
-    {% if gaps %}
-    CASE WHEN next_start = start_tick THEN {{ tick_after('start_tick') }} ELSE next_start END AS end_tick
-FROM {{ cte.ranked }} AS src
-WHERE rank_in_tick <= 1
-    {% else %}
-    next_start AS end_tick
-FROM {{ cte.timeline }} AS src
-WHERE next_start IS NULL OR next_start > start_tick
-    {% endif %}
 {% endmacro %}

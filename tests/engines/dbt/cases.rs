@@ -42,7 +42,7 @@ pub fn with_snapshots(cases: Vec<Case>) -> Vec<Case> {
 pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
     let mut dbt = Dbt::new(target)?;
     let mut runs: Vec<_> = cases.iter().enumerate().map(|(index, case)| Run::new(index, case)).collect();
-    let mut sources = Vec::new();
+    let mut sources = vec![("dimgen.yml".to_owned(), "dbt: {views: false}".to_owned())];
     for run in &runs {
         let specs = run.case.sources().into_iter().filter(|(file, _)| *file != "dimgen.yml");
         sources.extend(specs.map(|(file, text)| (format!("{}{file}", run.prefix), text)));

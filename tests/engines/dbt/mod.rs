@@ -2,10 +2,15 @@
 
 mod cases;
 mod example;
+mod partial;
 mod project;
+mod properties;
 mod random;
 mod release;
 mod scenarios;
+mod switches;
+mod take_over;
+mod targets;
 
 use crate::common::case;
 use crate::harness::Target;
@@ -19,6 +24,11 @@ engine_tests! {
     example_on_postgres => example::gathers_history(Target::Postgres);
     bare_snapshots_and_new_settings => scenarios::bare_snapshots_and_new_settings(Target::Duckdb);
     tests_find_corruption => scenarios::tests_find_corruption(Target::Postgres);
+    part_of_a_source_never_deletes => partial::never_deletes(Target::Postgres);
+    switches_keep_history_or_are_refused => switches::keep_history_or_are_refused(Target::Postgres);
+    targets_stay_apart => targets::stay_apart(Target::Postgres);
+    take_over_on_postgres => take_over::keeps_every_version(Target::Postgres);
+    properties_and_views => properties::reach_dbt(Target::Postgres);
     features_that_no_case_has => scenarios::features_that_no_case_has();
     existing_project_with_yaml => scenarios::into_an_existing_project(Target::Postgres, "yaml");
     existing_project_with_blocks => scenarios::into_an_existing_project(Target::Duckdb, "block");

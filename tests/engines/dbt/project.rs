@@ -14,6 +14,8 @@ use crate::harness::{Outcome, SESSION_ZONE, Target, Warehouse, environment};
 pub struct Dbt {
     pub warehouse: Warehouse,
     pub files: Files,
+    /// `test`, or `dev` in the same database.
+    target: &'static str,
     folder: PathBuf,
     session: Session,
     _bridge: Bridge,
@@ -30,8 +32,16 @@ impl Dbt {
         let bridge = Bridge::start("DIMGEN_DBT_BIN", "dbt_bridge.py", &[])?;
         let (mut output, warehouse) = if target == Target::Postgres {
             let host = environment("DIMGEN_POSTGRES_HOST");
-            let output = json!({"type": "postgres", "host": host, "port": 5432, "user": "postgres", "password": "", "dbname": "postgres"});
-            (output, Warehouse::new(target)?)
+            let mut warehouse = Warehouse::new(target)?;
+            let user = format!("{}dbt", warehouse.prefix());
+            warehouse.execute(&format!("CREATE ROLE {user} SUPERUSER LOGIN"))?;
+            for setting in
+                [&format!("TimeZone = '{SESSION_ZONE}'"), "DateStyle = 'SQL, DMY'", "extra_float_digits = -5"]
+            {
+                warehouse.execute(&format!("ALTER ROLE {user} SET {setting}"))?;
+            }
+            let output = json!({"type": "postgres", "host": host, "port": 5432, "user": user, "password": "", "dbname": "postgres"});
+            (output, warehouse)
         } else {
             let file = folder.join("warehouse.duckdb");
             let engine = Duckdb::in_file(bridge.session()?, &file)?;
@@ -39,9 +49,11 @@ impl Dbt {
             (output, Warehouse::on(target, Box::new(engine))?)
         };
         output["schema"] = json!(warehouse.own("dw.").trim_end_matches('.'));
-        let profile = json!({"dimgen": {"target": "test", "outputs": {"test": output}}});
+        let mut dev = output.clone();
+        dev["schema"] = json!(format!("{}dev", warehouse.prefix()));
+        let profile = json!({"dimgen": {"target": "test", "outputs": {"test": output, "dev": dev}}});
         fs::write(folder.join("profiles.yml"), profile.to_string()).unwrap();
-        Ok(Self { warehouse, files: Files::new(), folder, session: bridge.session()?, _bridge: bridge })
+        Ok(Self { warehouse, files: Files::new(), target: "test", folder, session: bridge.session()?, _bridge: bridge })
     }
 
     /// Generates the specs, as `Project::from_sources` takes them, and has dbt read the project with `others` beside them.
@@ -62,6 +74,14 @@ impl Dbt {
         self.run("parse", &json!({})).map(drop)
     }
 
+    /// Has dbt read the project for another target. Gives the folder with the state of the one before, for `--defer`.
+    pub fn switch_to(&mut self, target: &'static str) -> Outcome<String> {
+        let state = self.folder.join("state").display().to_string();
+        self.run(&format!("parse --write-json --target-path {state}"), &json!({}))?;
+        self.target = target;
+        self.run("parse", &json!({})).map(|_| state)
+    }
+
     fn project(&self) -> PathBuf {
         self.folder.join("project")
     }
@@ -73,7 +93,9 @@ impl Dbt {
         let warnings = "{error: all, silence: [TypeCodeNotFound]}";
         let flags = "--log-level none --log-level-file none --no-write-json --no-partial-parse";
         let variables = variables.to_string();
-        let words = command.split_whitespace().chain(flags.split(' '));
+        let (verb, options) = command.split_once(' ').unwrap_or((command, ""));
+        let words =
+            [verb, "--target", self.target].into_iter().chain(flags.split(' ')).chain(options.split_whitespace());
         let arguments: Vec<_> = words
             .chain([
                 "--project-dir",
@@ -103,6 +125,16 @@ impl Dbt {
 }
 
 impl Results {
+    /// Exactly these nodes must have failed, each with its text in its message.
+    pub fn failed_in(&self, expected: &[(&str, &str)]) -> Outcome {
+        let failures = self.failures();
+        let is_met = |(node, text): &(&str, &str)| failures.iter().any(|it| it.0 == *node && it.1.contains(text));
+        if failures.len() == expected.len() && expected.iter().all(is_met) {
+            return Ok(());
+        }
+        Err(format!("these should have failed: {expected:#?}\nbut these did: {failures:#?}").into())
+    }
+
     /// The nodes that failed, with their messages.
     pub fn failures(&self) -> Vec<(&str, &str)> {
         let failed =

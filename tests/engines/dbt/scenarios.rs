@@ -6,7 +6,7 @@ use super::project::Dbt;
 use crate::common::table::rows;
 use crate::harness::{Outcome, Target};
 
-const CUSTOMER: &str = "
+pub const CUSTOMER: &str = "
 dimension: dw.dim_customer
 source: {table: stg.customer}
 business_key: {id: int}
@@ -14,10 +14,10 @@ surrogate_key: customer_key
 columns:
   city: {type: string(9), scd: 2}
 ";
-const HISTORY: &str = "SELECT id, city, valid_from, valid_to FROM dw.dim_customer WHERE id IS NOT NULL";
-const BUILD: &str = "build --exclude-resource-type test";
+pub const HISTORY: &str = "SELECT id, city, valid_from, valid_to FROM dw.dim_customer WHERE id IS NOT NULL";
+pub const BUILD: &str = "build --exclude-resource-type test";
 
-fn with_customers(target: Target, customers: &str) -> Outcome<Dbt> {
+pub fn with_customers(target: Target, customers: &str) -> Outcome<Dbt> {
     let mut dbt = Dbt::new(target)?;
     dbt.warehouse.create_staging("stg.customer", &[("id", "int"), ("city", "string"), ("name", "string")])?;
     dbt.warehouse.stage("stg.customer", &rows(customers))?;
@@ -33,6 +33,7 @@ fn fails(dbt: &mut Dbt, command: &str, date: &str, message: &str) -> Outcome {
 pub fn bare_snapshots_and_new_settings(target: Target) -> Outcome {
     let mut dbt = with_customers(target, "[[1, Lyon, Ann], [2, Pau, Bob]]")?;
     dbt.generate(&[("customer.yml", CUSTOMER)], &[])?;
+    fails(&mut dbt, "run", "2026-03-01", "Use `dbt build`")?;
     dbt.succeed(BUILD, "2026-03-01")?;
     for (customers, date, refusal) in [
         (
@@ -60,6 +61,11 @@ pub fn bare_snapshots_and_new_settings(target: Target) -> Outcome {
         "[[1, Lyon, 2026-03-01, 2026-03-02], [1, Metz, 2026-03-03, 9999-12-31], [2, Pau, 2026-03-01, 2026-03-04]]";
     dbt.warehouse.expect(HISTORY, history)?;
     dbt.warehouse.expect("SELECT DISTINCT id, name FROM dw.dim_customer", "[[1, Ann], [2, null]]")?;
+
+    // As a placeholder that an incremental model of the first release has added.
+    dbt.warehouse.execute("INSERT INTO dw.dim_customer (id, valid_from) VALUES (9, '1900-01-01')")?;
+    fails(&mut dbt, BUILD, "2026-03-06", "has other members")?;
+    dbt.warehouse.execute("DELETE FROM dw.dim_customer WHERE id = 9")?;
 
     // The table is now the only copy of the history, and a new snapshot would replace it.
     dbt.warehouse.execute("DROP TABLE dw.dim_customer_snapshot")?;
@@ -103,6 +109,7 @@ lookups:
         dbt.warehouse.execute(&format!("CREATE TABLE dw.sound_{table} AS SELECT * FROM dw.{table}"))?;
     }
     let (dimension, facts) = ("dimgen_checks_dim_customer", "dimgen_checks_fact_sales");
+    let related = "relationships_fact_sales_customer_key__customer_key__ref_dim_customer_";
     for (corruption, expected) in [
         (
             "dim_customer SET customer_key = '-1' WHERE city = 'Nice'",
@@ -112,7 +119,7 @@ lookups:
         ("dim_customer SET valid_from = valid_from + 1 WHERE city = 'Nice'", vec![dimension]),
         ("dim_customer SET name = 'Bob' WHERE city = 'Lyon'", vec![dimension]),
         ("dim_customer SET inferred_at = '2026-01-01' WHERE id = 7", vec!["dimgen_placeholders_dim_customer"]),
-        ("fact_sales SET customer_key = 'none' WHERE sale_id = 1", vec![facts]),
+        ("fact_sales SET customer_key = 'none' WHERE sale_id = 1", vec![facts, related]),
         ("fact_sales SET customer_key = '-1' WHERE sale_id = 1", vec![facts]),
     ] {
         dbt.warehouse.execute(&format!("UPDATE dw.{corruption}"))?;

@@ -16,7 +16,9 @@ fn no_text_becomes_jinja_sql_or_yaml() {
         let [tame, awkward] = [Texts::tame(seed), Texts::awkward(seed, Dialect::Dbt)]
             .map(|texts| Outline::of(&generated(&texts, Dialect::Dbt, seed)));
         assert!(tame.words.contains("ref") && !tame.files.is_empty());
-        assert_eq!(awkward.words.difference(&tame.words).collect::<Vec<_>>(), [""; 0], "seed {seed}");
+        // Only awkward text needs the macro that escapes a literal.
+        let is_new = |word: &&String| !tame.words.contains(*word) && *word != "replace";
+        assert_eq!(awkward.words.iter().filter(is_new).collect::<Vec<_>>(), [""; 0], "seed {seed}");
         assert_eq!(awkward.files.len(), tame.files.len());
         for (found, expected) in awkward.files.iter().zip(&tame.files) {
             assert_eq!(found, expected, "seed {seed}");
@@ -72,7 +74,10 @@ impl Outline {
             Token::Comment => "-- ".into(),
             _ => "? ".into(),
         };
-        tokens(Dialect::Dbt, &self.without_tags(text)).into_iter().map(shape).collect()
+        let mut shapes: Vec<String> = tokens(Dialect::Dbt, &self.without_tags(text)).into_iter().map(shape).collect();
+        // A long comment takes several lines.
+        shapes.dedup_by(|next, last| next == "-- " && last == "-- ");
+        shapes.concat()
     }
 
     /// Takes in the words of each tag, and leaves a 0 in its place.

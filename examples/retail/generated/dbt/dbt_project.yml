@@ -3,12 +3,9 @@ name: retail
 profile: dimgen
 require-dbt-version: ">=1.9.0"
 
-# Spark's default format cannot update a row. Other adapters ignore file_format.
+# Until dimgen.yml has dbt.production_targets, a second target is refused.
+on-run-start: "{{ dimgen_claim_schemas() }}"
+
 models:
   retail:
-    +file_format: delta
     +persist_docs: {relation: true, columns: true}
-
-snapshots:
-  retail:
-    +file_format: delta

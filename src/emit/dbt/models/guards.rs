@@ -4,81 +4,90 @@ use minijinja::{Value, context};
 
 use super::spec_files::{Done, SpecFiles};
 use crate::Diagnostic;
+use crate::dialect::marks;
 use crate::emit::dbt::catalog::Node;
+use crate::emit::dbt::expression::{self, reference, text};
 use crate::emit::dbt::project::{Context, Runs};
 use crate::emit::query::Spelled;
 use crate::emit::templates::value;
-use crate::lower::dbt::load::Load;
-use crate::plan::relation::Named;
+use crate::lower::dbt::call::{Argument, Call};
+use crate::lower::dbt::load::{Checks, Load};
+use crate::lower::dbt::target::Target;
+use crate::plan::guard::Guard;
 use crate::sql::layout;
 
 impl SpecFiles<'_> {
     pub(super) fn tests(&mut self) -> Done {
         let table = &self.node.table;
-        let checks = (
-            "checks",
-            Some(&self.load.checks),
-            format!("No rows when all is well; else one for each fault in {table}."),
-        );
-        let warnings = (
-            "placeholders",
-            self.load.warnings.as_ref(),
-            format!("The placeholders of {table} that have waited too long."),
-        );
-        for (what, query, title) in [checks, warnings] {
-            let Some(query) = query else { continue };
-            let query = layout::verbatim(self.query().alone(query)?.trim_end());
-            let values = context! { header => self.header(&[title])?, warns => what != "checks", query };
-            let path = format!("tests/dimgen/dimgen_{what}_{}.sql", self.node.name);
-            self.output.add_sql(path, &self.context.render("dbt/test.sql", values)?, Runs::Query);
-        }
+        let checks = match &self.load.checks {
+            Checks::Shared(call) => marks::printed(&expression::call(call, &[reference(&self.node.name)])),
+            Checks::Own(query) => self.query().alone(query)?,
+        };
+        self.test("checks", format!("No rows when all is well; else one for each fault in {table}."), &checks)?;
+        let Some(warnings) = &self.load.warnings else { return Ok(()) };
+        let title = format!("The placeholders of {table} that have waited too long.");
+        self.test("placeholders", title, &self.query().alone(warnings)?)
+    }
+
+    fn test(&mut self, what: &str, title: String, query: &str) -> Done {
+        let query = layout::verbatim(query.trim_end());
+        let values = context! { header => self.header(&[title])?, warns => what != "checks", query };
+        let path = format!("tests/dimgen/dimgen_{what}_{}.sql", self.node.name);
+        self.output.add_sql(path, &self.context.render("dbt/test.sql", values)?, Runs::Query);
         Ok(())
     }
 
-    /// The guards, and the tables that they and the models read without `ref()`.
+    /// The hooks, and the tables that they and the models read without `ref()`.
     pub(super) fn own_macros(&mut self) -> Done {
         let (context, load) = (self.context, self.load);
-        let (own, mut tables) = match &load.snapshot {
-            Some(snapshot) => {
-                (&snapshot.name, vec![existing_table(context.node(&snapshot.name)?, "snapshot", &snapshot.types)])
-            }
-            None => (&load.target.name, vec![existing_table(self.node, "model", &load.target.types())]),
-        };
-        if let Some(side) = &load.side_table {
-            tables.push(existing_table(context.node(&side.name)?, "model", &side.types()));
+        let own = Some(&load.target).filter(|_| load.snapshot.is_none());
+        let tables = own.into_iter().chain(&load.side_table).map(|target| existing_table(context, target));
+        let mut guards = vec![self.guard(guard_macro(self.node), &load.guard)?];
+        let mut names = vec![guard_macro(self.node)];
+        if let Some(guard) = &load.source_guard {
+            guards.push(self.guard(source_guard(context, load)?, guard)?);
+            names.push(source_guard(context, load)?);
         }
-        let queries =
-            [(guard_macro(self.node), Some(&load.guard)), (source_guard(context, load)?, load.source_guard.as_ref())];
-        let (mut guards, mut names) = (Vec::new(), Vec::new());
-        for (name, guard) in queries.into_iter().filter_map(|(name, guard)| Some((name, guard?))) {
-            let mut query = self.query_of(own);
-            let problems = query.read(load, &guard.query())?;
-            let values =
-                context! { problems => query.add("problems", &[], problems), message => guard.message.as_str() };
-            let select = context.templates.part("dbt/first_problem.sql", values)?;
-            let existing = query.has_read(own).then(|| context.node(own).map(Node::existing)).transpose()?;
-            let query = query.finish(&[], Spelled::of(select));
-            guards.push(context! { macro => name.as_str(), existing, query => layout::verbatim(query.trim_end()) });
-            names.push(name);
-        }
-        let snapshot =
-            load.snapshot.as_ref().map(|it| context.node(&it.name).map(|node| node.name.clone())).transpose()?;
-        let title = format!(
-            "What {} held before this run, and the guards that stop a run before it writes.",
-            context.sql.renamed(own)
-        );
         let values = context! {
-            header => self.header(&[title])?,
-            tables,
+            header => self.header(&[])?,
+            tables => tables.collect::<Result<Vec<_>, _>>()?,
             guards,
-            snapshot,
-            model => self.node.name.as_str(),
-            zone => load.zone.as_str(),
-            skips_late_rows => load.skips_late_rows,
+            after => after_macro(self.node, &load.target),
+            flags => expression::of(&Argument::Map(load.target.flags.clone())),
         };
         let path = format!("macros/dimgen/tables/{}.sql", self.node.name);
-        self.output.add_sql(path, &context.render("dbt/table_macros.sql", values)?, Runs::Macros(names));
+        self.output.add_sql(path, &context.render("dbt/hooks.sql", values)?, Runs::Macros(names));
         Ok(())
+    }
+
+    /// The shared guards' calls, and the query for what only this table's own SQL can find.
+    fn guard(&self, name: String, guard: &Guard) -> Result<Value, Diagnostic> {
+        let (context, load) = (self.context, self.load);
+        let label = text(&context.sql.renamed(&load.target.name).to_string());
+        let (model, staging) = (text(&self.node.name), reference(&self.node.staging(context.sql).name));
+        let clock = Call::new("dimgen_check_clock").with_default("zone", load.zone.as_str(), "UTC");
+        let mut calls =
+            Vec::from_iter((!load.allows_future).then(|| expression::call(&clock, std::slice::from_ref(&label))));
+        if let Some((old, check)) = load.target.take_over.as_ref().zip(load.check_take_over.as_ref()) {
+            calls.push(expression::call(check, &[model.clone(), context.catalog.upstream(context.sql, old)?]));
+        }
+        calls.extend(load.check_table.iter().map(|check| expression::call(check, std::slice::from_ref(&model))));
+        calls.extend(load.check_sample.iter().map(|check| expression::call(check, &[label.clone(), staging.clone()])));
+        let after = load.snapshot.as_ref().map(|it| expression::call(&it.check, &[label, model, staging]));
+
+        let mut query = self.query_of(&load.target.name);
+        let problems = query.read(load, &guard.query())?;
+        let values = context! { problems => query.add("problems", &[], problems), message => guard.message.as_str() };
+        let select = context.templates.part("dbt/first_problem.sql", values)?;
+        Ok(context! {
+            macro => name,
+            calls,
+            after,
+            zone => load.zone.as_str(),
+            skips_late_rows => load.skips_late_rows,
+            existing => query.has_read(&load.target.name).then(|| self.node.existing()),
+            query => layout::verbatim(query.finish(&[], Spelled::of(select)).trim_end()),
+        })
     }
 }
 
@@ -88,10 +97,23 @@ pub(super) fn source_guard(context: &Context, load: &Load) -> Result<String, Dia
     Ok(if load.source_guard.is_some() { format!("dimgen_source_guard_{}", node.name) } else { guard_macro(node) })
 }
 
-pub(super) fn existing_table(node: &Node, kind: &str, columns: &[Named]) -> Value {
-    context! { macro => node.existing(), kind, node => node.name.as_str(), columns => value(&columns) }
+pub(super) fn existing_table(context: &Context, target: &Target) -> Result<Value, Diagnostic> {
+    let node = context.node(&target.name)?;
+    let defaults = Some(target.defaults()).filter(|defaults| !defaults.is_empty());
+    Ok(context! {
+        macro => node.existing(),
+        node => node.name.as_str(),
+        columns => value(&target.types()),
+        defaults => defaults.map(|defaults| expression::of(&Argument::Map(defaults))),
+        take_over => target.take_over.as_ref().map(|old| context.catalog.upstream(context.sql, old)).transpose()?,
+    })
 }
 
 pub(super) fn guard_macro(node: &Node) -> String {
     format!("dimgen_guard_{}", node.name)
+}
+
+/// The macro of an incremental model's post-hook, if it needs one.
+pub(super) fn after_macro(node: &Node, target: &Target) -> Option<String> {
+    (!target.flags.is_empty()).then(|| format!("dimgen_after_{}", node.name))
 }

@@ -7,7 +7,7 @@ use super::guards::{existing_table, guard_macro, source_guard};
 use super::spec_files::{Done, Model, SpecFiles, existing};
 use crate::Diagnostic;
 use crate::dialect::marks;
-use crate::emit::dbt::catalog::reference;
+use crate::emit::dbt::expression::{reference, whole};
 use crate::emit::dbt::project::{Context, Output, Runs};
 use crate::emit::dbt::query::FlatQuery;
 use crate::emit::query::Spelled;
@@ -68,7 +68,7 @@ impl SpecFiles<'_> {
             }
             let comments: Vec<_> = write.changes.iter().map(|change| sql.comment(change.comment())).collect();
             let mut rows = query.read(load, &rows::query(target, write))?;
-            if writes.len() == 1 {
+            if writes.len() == 1 && target.take_over.is_none() {
                 rows.select += more;
                 return Ok(query.finish(&comments, rows));
             }
@@ -76,7 +76,11 @@ impl SpecFiles<'_> {
             let name = query.add(if updates { "written" } else { "added" }, &comments, rows);
             layers.push(Layer { name, is_table: false, updates });
         }
-        let rows = self.overlay(target, layers.get(1..).unwrap_or_default())?;
+        let mut rows = self.overlay(target, layers.get(1..).unwrap_or_default())?;
+        if target.take_over.is_some() {
+            let values = context! { all => self.overlay(target, &layers)?, written => rows };
+            rows = self.context.templates.part("dbt/take_over.sql", values)?;
+        }
         Ok(query.finish(&[], Spelled::of(rows + more)))
     }
 
@@ -91,10 +95,11 @@ pub(super) fn key_store(context: &Context, output: &mut Output, store: &KeyStore
     let (mut relations, mut guards, mut owner) = (Vec::new(), Vec::new(), None);
     for load in store.readers.iter().filter_map(|reader| context.plan.loads.get(reader.load)) {
         relations.push(match &load.snapshot {
-            Some(snapshot) => reference(&context.node(&snapshot.name)?.name),
+            Some(snapshot) => whole(&reference(&context.node(&snapshot.name)?.name)),
             None => {
                 guards.push(source_guard(context, load)?);
-                reference(&context.node(&load.target.name)?.staging(context.sql).name)
+                let staging = reference(&context.node(&load.target.name)?.staging(context.sql).name);
+                marks::printed(&format!("dimgen_rows({staging})"))
             }
         });
         owner.get_or_insert(load);
@@ -105,13 +110,13 @@ pub(super) fn key_store(context: &Context, output: &mut Output, store: &KeyStore
     let query = files.query_of(&store.target.name).alone(&store.query(relations))?;
     files.add_model(Model::incremental("intermediate", node, &store.target, guards), &query)?;
 
-    let header = files.header(&[format!("What {} held before this run.", node.table)])?;
     let values = context! {
-        header,
-        tables => vec![existing_table(node, "model", &store.target.types())],
+        header => files.header(&[])?,
+        tables => vec![existing_table(context, &store.target)?],
         guards => Vec::<Value>::new(),
+        after => (),
     };
     let path = format!("macros/dimgen/tables/{}.sql", node.name);
-    output.add_sql(path, &context.render("dbt/table_macros.sql", values)?, Runs::Macros(Vec::new()));
+    output.add_sql(path, &context.render("dbt/hooks.sql", values)?, Runs::Macros(Vec::new()));
     Ok(())
 }

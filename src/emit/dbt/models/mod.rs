@@ -22,6 +22,7 @@ pub(super) fn write(context: &Context, output: &mut Output) -> Done {
         files.staging()?;
         files.own_macros()?;
         files.tests()?;
+        files.views()?;
         match &load.snapshot {
             Some(snapshot) => files.over_snapshot(snapshot)?,
             None => files.incremental(&facts)?,

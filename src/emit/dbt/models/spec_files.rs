@@ -2,6 +2,7 @@
 
 use minijinja::context;
 
+use super::guards::after_macro;
 use crate::Diagnostic;
 use crate::dialect::marks;
 use crate::emit::dbt::catalog::Node;
@@ -10,7 +11,7 @@ use crate::emit::dbt::query::FlatQuery;
 use crate::emit::templates::value;
 use crate::lower::dbt::load::Load;
 use crate::lower::dbt::target::Target;
-use crate::model::TableName;
+use crate::model::{NodeSchema, TableName, Upstream};
 use crate::sql::layout;
 
 pub(super) type Done = Result<(), Diagnostic>;
@@ -31,12 +32,25 @@ pub(super) struct Model<'a> {
     /// The table that the query calls `existing`.
     pub existing: Option<&'a Node>,
     pub unique_key: &'a [String],
+    /// Its pre-hook: the table's own macros, and the call of a shared one. Then the macro of its post-hook.
     pub guards: Vec<String>,
+    pub check: Option<String>,
+    pub after: Option<String>,
 }
 
 impl<'a> Model<'a> {
     pub fn new(folder: &'static str, node: &'a Node, materialized: &'static str, title: String) -> Self {
-        Self { folder, node, materialized, lines: vec![title], existing: None, unique_key: &[], guards: Vec::new() }
+        Self {
+            folder,
+            node,
+            materialized,
+            lines: vec![title],
+            existing: None,
+            unique_key: &[],
+            guards: Vec::new(),
+            check: None,
+            after: None,
+        }
     }
 
     pub fn incremental(folder: &'static str, node: &'a Node, target: &'a Target, guards: Vec<String>) -> Self {
@@ -45,6 +59,7 @@ impl<'a> Model<'a> {
             existing: Some(node),
             unique_key: &target.unique_key,
             guards,
+            after: after_macro(node, target),
             ..Self::new(folder, node, "incremental", title)
         }
     }
@@ -68,17 +83,27 @@ impl<'a> SpecFiles<'a> {
             [only] => marks::call(marks::VALUE, [only]),
             several => marks::list(several),
         };
+        let is_staging = model.folder == "staging";
+        let schema =
+            if is_staging { &self.context.sql.settings.dbt.staging_schema } else { &NodeSchema::BesideTheTable };
         let values = context! {
             header => self.header(&model.lines)?,
+            folder => model.folder,
             materialized => model.materialized,
-            place => if model.materialized == "ephemeral" { Vec::new() } else { model.node.place(str::to_owned) },
+            place => if model.materialized == "ephemeral" { Vec::new() } else { model.node.place(schema, str::to_owned) },
             unique_key,
             guards => model.guards,
+            check => model.check,
+            after => model.after,
             existing => model.existing.map(Node::existing),
             query => layout::verbatim(query.trim_end()),
         };
         let path = format!("models/dimgen/{}/{}.sql", model.folder, model.node.name);
-        self.output.add_sql(path, &self.context.render("dbt/model.sql", values)?, Runs::Query);
+        let own = match &self.load.upstream {
+            Upstream::Query(own) if is_staging => Some(own.as_str()),
+            _ => None,
+        };
+        self.output.add_sql_around(path, &self.context.render("dbt/model.sql", values)?, own, Runs::Query);
         Ok(())
     }
 
@@ -95,8 +120,17 @@ impl<'a> SpecFiles<'a> {
 
     pub fn staging(&mut self) -> Done {
         let (node, source) = (self.node.staging(self.context.sql), &self.load.source);
-        let query = self.query().alone(&source.query)?;
-        self.add_model(Model::new("staging", &node, "view", source.comment.clone()), &query)
+        let mut query = self.query();
+        query.is_staging = true;
+        self.add_model(Model::new("staging", &node, "view", source.comment.clone()), &query.alone(&source.query)?)
+    }
+
+    pub fn views(&mut self) -> Done {
+        for view in &self.load.views {
+            let (node, query) = (self.context.view(self.load, view)?, self.query().alone(&view.query)?);
+            self.add_model(Model::new("marts", node, "view", view.about.into()), &query)?;
+        }
+        Ok(())
     }
 
     /// What adds the unknown member to a SELECT. `stored` is the table, if it may have the member already.

@@ -2,16 +2,10 @@
 snapshots:
   - name: dim_product_snapshot
     description: Each state that a member of dw.dim_product has had.
-    relation: ref('int_dimgen__dim_product')
     config:
       schema: dw
-      unique_key: sku
       strategy: check
-      check_cols:
-        - product_name
-        - brand
-        - category
-        - list_price
-        - dimgen_is_delete
+      unique_key: sku
+      check_cols: [product_name, brand, category, list_price, dimgen_is_delete]
       updated_at: dimgen_run_at
       pre_hook: "{{ dimgen_guard_dim_product() }}"

@@ -2,15 +2,10 @@
 snapshots:
   - name: dim_store_snapshot
     description: Each state that a member of dw.dim_store has had.
-    relation: ref('int_dimgen__dim_store')
     config:
       schema: dw
-      unique_key: store_number
       strategy: check
-      check_cols:
-        - store_name
-        - region
-        - district
-        - manager
+      unique_key: store_number
+      check_cols: [store_name, region, district, manager]
       updated_at: dimgen_run_at
       pre_hook: "{{ dimgen_guard_dim_store() }}"

@@ -4,7 +4,6 @@
 --   customer_name  Type 1: overwritten in every version
 --   city           Type 2: a change adds a version
 --   tier           Type 2: a change adds a version
-
 {{ config(
     materialized='incremental',
     incremental_strategy=dimgen_upsert_strategy(),
@@ -12,7 +11,8 @@
     on_schema_change='append_new_columns',
     full_refresh=false,
     schema='dw',
-    pre_hook="{{ dimgen_guard_fact_sales() }}{{ dimgen_guard_dim_customer() }}"
+    pre_hook=["{{ dimgen_guard_fact_sales() }}", "{{ dimgen_guard_dim_customer() }}"],
+    post_hook="{{ dimgen_after_dim_customer() }}"
 ) }}
 
 {% set existing = dimgen_existing_dim_customer() %}
@@ -150,7 +150,8 @@ changes AS (
         COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS {{ dimgen_type_timestamp() }})) AS valid_to,
         CASE WHEN ver.end_tick IS NULL THEN {{ dimgen_true() }} ELSE {{ dimgen_false() }} END AS is_current,
         CASE WHEN ver.version_rank = 1 THEN ver.first_tick ELSE ver.start_tick END AS key_tick,
-        CASE WHEN ver.version_rank = 1 THEN COUNT(dim.customer_key) OVER (PARTITION BY ver.customer_id) END AS versions_before,
+        CASE WHEN ver.version_rank = 1 THEN COUNT(dim.customer_key)
+            OVER (PARTITION BY ver.customer_id) END AS versions_before,
         dim.customer_key AS dim_key,
         CASE
             WHEN dim.customer_key IS NULL OR dim.is_inferred = {{ dimgen_true() }} THEN 0
@@ -159,7 +160,8 @@ changes AS (
         END AS overwrite,
         CASE
             WHEN dim.is_inferred = {{ dimgen_true() }} THEN 'fill'
-            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = {{ dimgen_true() }} THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = {{ dimgen_true() }} THEN 1 ELSE 0 END)
+                OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
             WHEN dim.customer_key IS NULL THEN 'version'
             WHEN {{ dimgen_strings_differ('ver.city', 'dim.city') }}
                 OR {{ dimgen_strings_differ('ver.tier', 'dim.tier') }} THEN 'correct'
@@ -204,7 +206,8 @@ written AS (
         LEFT({{ dimgen_hash([
             dimgen_encode_integer('chg.customer_id'),
             dimgen_encode_timestamp('chg.key_tick'),
-        ], 'COALESCE(' ~ dimgen_concat(["','", dimgen_encode_integer('chg.versions_before')]) ~ ", '')") }}, 32) AS customer_key,
+        ], 'COALESCE(' ~ dimgen_concat(["','", dimgen_encode_integer('chg.versions_before')]) ~ ", '')") }}, 32)
+            AS customer_key,
         chg.customer_id,
         chg.customer_name,
         chg.city,

@@ -5,26 +5,10 @@
 --   brand         Type 3: the old value moves to previous_brand
 --   category      Type 2: a change adds a version
 --   list_price    Type 2: a change adds a version
+{{ config(materialized='table', schema='dw', pre_hook="{{ dimgen_check_rebuild('dim_product_snapshot') }}") }}
 
-{{ config(
-    materialized='table',
-    schema='dw'
-) }}
-
--- Each state that the snapshot has recorded. The tick is its change date, and dbt_valid_from orders the runs.
 WITH timeline AS (
-    SELECT
-        dim.sku,
-        dim.product_name,
-        dim.brand,
-        dim.category,
-        dim.list_price,
-        CAST(NULL AS {{ dimgen_type_string() }}) AS previous_brand,
-        dim.dimgen_is_delete AS is_delete,
-        CAST('1900-01-01' AS date) AS first_start,
-        dim.dimgen_changed_on AS tick,
-        dim.dbt_valid_from
-    FROM {{ ref('dim_product_snapshot') }} AS dim
+    SELECT * FROM {{ ref('int_dimgen__dim_product').render() }}
 ),
 
 -- Number the states, and set each beside the one before it.
@@ -61,7 +45,8 @@ marked AS (
         FIRST_VALUE(product_name) OVER (PARTITION BY sku ORDER BY step DESC) AS product_name,
         FIRST_VALUE(brand) OVER (PARTITION BY sku ORDER BY step DESC) AS brand,
         FIRST_VALUE(CASE WHEN step = 1 THEN previous_brand ELSE old_brand END)
-            OVER (PARTITION BY sku ORDER BY CASE WHEN step = 1 OR {{ dimgen_strings_differ('brand', 'old_brand') }} THEN step ELSE 0 END DESC) AS previous_brand,
+            OVER (PARTITION BY sku ORDER BY CASE WHEN step = 1 OR {{ dimgen_strings_differ('brand', 'old_brand') }}
+                THEN step ELSE 0 END DESC) AS previous_brand,
         is_delete,
         first_start,
         FIRST_VALUE(tick) OVER (PARTITION BY sku ORDER BY step) AS first_tick,
@@ -144,10 +129,8 @@ SELECT
     LEFT({{ dimgen_hash([
         dimgen_encode_string('chg.sku'),
         dimgen_encode_date('CASE WHEN chg.version_rank = 1 THEN chg.first_tick ELSE chg.start_tick END'),
-    ], 'COALESCE(' ~ dimgen_concat([
-        "','",
-        dimgen_encode_integer('CASE WHEN chg.version_rank = 1 THEN 0 END'),
-    ]) ~ ", '')") }}, 32) AS product_key,
+    ], 'COALESCE(' ~ dimgen_concat(["','", dimgen_encode_integer('CASE WHEN chg.version_rank = 1 THEN 0 END')])
+        ~ ", '')") }}, 32) AS product_key,
     chg.sku,
     chg.product_name,
     chg.brand,

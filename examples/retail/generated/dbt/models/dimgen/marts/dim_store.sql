@@ -6,25 +6,10 @@
 --   district      Type 2: a change adds a version
 --   manager       Type 1: overwritten in the current version
 --   opened_on     Type 0: keeps its first value
+{{ config(materialized='table', schema='dw', pre_hook="{{ dimgen_check_rebuild('dim_store_snapshot') }}") }}
 
-{{ config(
-    materialized='table',
-    schema='dw'
-) }}
-
--- Each state that the snapshot has recorded. The tick is its change date, and dbt_valid_from orders the runs.
 WITH timeline AS (
-    SELECT
-        dim.store_number,
-        dim.store_name,
-        dim.region,
-        dim.district,
-        dim.manager,
-        dim.opened_on,
-        CAST('1900-01-01' AS date) AS first_start,
-        dim.dimgen_changed_on AS tick,
-        dim.dbt_valid_from
-    FROM {{ ref('dim_store_snapshot') }} AS dim
+    SELECT * FROM {{ ref('int_dimgen__dim_store').render() }}
 ),
 
 -- Number the states, and set each beside the one before it.
@@ -88,10 +73,8 @@ SELECT
     LEFT({{ dimgen_hash([
         dimgen_encode_integer('chg.store_number'),
         dimgen_encode_date('CASE WHEN chg.version_rank = 1 THEN chg.first_tick ELSE chg.start_tick END'),
-    ], 'COALESCE(' ~ dimgen_concat([
-        "','",
-        dimgen_encode_integer('CASE WHEN chg.version_rank = 1 THEN 0 END'),
-    ]) ~ ", '')") }}, 32) AS store_key,
+    ], 'COALESCE(' ~ dimgen_concat(["','", dimgen_encode_integer('CASE WHEN chg.version_rank = 1 THEN 0 END')])
+        ~ ", '')") }}, 32) AS store_key,
     chg.store_number,
     chg.store_name,
     chg.region,

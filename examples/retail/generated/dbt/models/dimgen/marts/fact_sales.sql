@@ -4,7 +4,6 @@
 --   store_key     dw.dim_store as it was at sold_at, else -1
 --   product_key   dw.dim_product as it was at sold_at, else -1
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
-
 {{ config(
     materialized='incremental',
     incremental_strategy=dimgen_upsert_strategy(),
@@ -12,7 +11,7 @@
     on_schema_change='append_new_columns',
     full_refresh=false,
     schema='dw',
-    pre_hook="{{ dimgen_guard_fact_sales() }}"
+    pre_hook=["{{ dimgen_guard_fact_sales() }}"]
 ) }}
 
 {% set existing = dimgen_existing_fact_sales() %}
@@ -32,13 +31,15 @@ keyed AS (
         COALESCE(dim_product_key.product_key, '-1') AS product_key,
         COALESCE(dim_customer_key.customer_key, '-1') AS customer_key
     FROM source AS src
-    LEFT JOIN {{ ref('dim_store') }} AS dim_store_key
+    LEFT JOIN {{ ref('dim_store').render() }} AS dim_store_key
         ON dim_store_key.store_number = src.store_number
-        AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
-    LEFT JOIN {{ ref('dim_product') }} AS dim_product_key
+        AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
+            AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+    LEFT JOIN {{ ref('dim_product').render() }} AS dim_product_key
         ON dim_product_key.sku = src.sku
-        AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
-    LEFT JOIN {{ ref('dim_customer') }} AS dim_customer_key
+        AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+            AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+    LEFT JOIN {{ ref('dim_customer').render() }} AS dim_customer_key
         ON dim_customer_key.customer_id = src.customer_id
         AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
 ),

@@ -1,8 +1,8 @@
 snapshots:
   - name: {{ node }}
-    description: {{ description }}
-    relation: ref('{{ states }}')
+    {{ about }}
     config:
+      {% if has_config %}
       {% for setting in place %}
       {{ setting.name }}: {{ setting.value }}
       {% endfor %}
@@ -12,11 +12,10 @@ snapshots:
       dbt_valid_to_current: null
       snapshot_meta_column_names: {dbt_valid_from: dbt_valid_from, dbt_valid_to: dbt_valid_to}
       {% endif %}
-      unique_key: {{ unique_key }}
       strategy: check
-      check_cols:
-      {% for name in check_columns %}
-        - {{ name }}
-      {% endfor %}
+      {% endif %}
+      {{ config }}
+      {% if has_config %}
       updated_at: dimgen_run_at
-      pre_hook: {{ hook }}
+      pre_hook: "{{ '{{' }} {{ guard }}() {{ '}}' }}"
+      {% endif %}

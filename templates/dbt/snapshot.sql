@@ -1,7 +1,6 @@
 {{ header }}
-
 [% snapshot {{ node }} %]
-
+{% if has_config %}
 [[ config(
     {% for setting in place %}
     {{ setting.name }}=«{{ setting.value }}»,
@@ -11,13 +10,14 @@
     dbt_valid_to_current=none,
     snapshot_meta_column_names={'dbt_valid_from': 'dbt_valid_from', 'dbt_valid_to': 'dbt_valid_to'},
     {% endif %}
-    unique_key='{{ unique_key }}',
+    unique_key={{ unique_key }},
     strategy='check',
     check_cols={{ check_list }},
     updated_at='dimgen_run_at',
     pre_hook="[[ {{ guard }}() ]]"
 ) ]]
-
-SELECT * FROM [[ ref('{{ states }}') ]]
-
+{% endif %}
+[% set staging = {{ staging }} %]
+[% set states = {{ states }} %]
+{{ query }}
 [% endsnapshot %]

@@ -1,0 +1,6 @@
+[% if is_incremental() %]
+{{ written }}
+[% else %]
+-- The first build also copies the rows of the snapshot that it takes over.
+{{ all }}
+[% endif %]
