@@ -1,10 +1,12 @@
 //! The files of `tests/cases`, which its README describes, with their tables moved to the scratch schema.
 
+use std::collections::BTreeMap;
+
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use crate::model::{DataType, Dimension, Fact, Settings, TableName, Upstream};
-use crate::spec::normalized;
+use crate::spec::{normalized, parse_type};
 use crate::{Diagnostic, Diagnostics, Project};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/cases");
@@ -18,12 +20,13 @@ pub(super) struct Rows {
     pub rows: Vec<Row>,
 }
 
-/// Has either `rows` or `facts`.
+/// Has one of `rows`, `facts` and `other_rows`.
 #[derive(Deserialize)]
 pub(super) struct Load {
     pub at: Option<String>,
     pub rows: Option<Vec<Row>>,
     pub facts: Option<Vec<Row>>,
+    pub other_rows: Option<Vec<Row>>,
     pub fails: Option<String>,
 }
 
@@ -33,11 +36,23 @@ pub(super) struct File {
     pub source: Vec<String>,
     #[serde(default)]
     pub fact_source: Vec<String>,
+    #[serde(default)]
+    staged: BTreeMap<String, String>,
+    pub other: Option<Other>,
     pub given: Option<Rows>,
     pub loads: Vec<Load>,
     pub expect: Rows,
     pub expect_facts: Option<Rows>,
 }
+
+/// A second dimension.
+#[derive(Deserialize)]
+pub(super) struct Other {
+    pub source: Vec<String>,
+}
+
+/// The name under which the spec of the case's own dimension is read.
+pub(super) const DIMENSION: &str = "dimension.yml";
 
 pub(super) struct Case<'a> {
     /// Such as `core/padded-key`.
@@ -68,8 +83,9 @@ impl<'a> Case<'a> {
     ) -> Result<Self, Diagnostics> {
         let file =
             serde_saphyr::from_str(text).map_err(|error| Diagnostic::error("internal", format!("{name}: {error}")))?;
-        let specs = [("dimension.yml", "spec:"), ("fact.yml", "fact:")];
-        let specs: Vec<_> = specs.into_iter().filter_map(|(file, key)| Some((file, block(text, key)?))).collect();
+        let other = block(text, "other:").and_then(|other| block(&other, "spec:"));
+        let specs = [(DIMENSION, block(text, "spec:")), ("fact.yml", block(text, "fact:")), ("other.yml", other)];
+        let specs: Vec<_> = specs.into_iter().filter_map(|(file, spec)| Some((file, spec?))).collect();
         let mut project = Project { settings: settings.clone(), ..Project::from_sources(&specs)? };
 
         let place = |table: &mut TableName, prefix: &str| {
@@ -88,6 +104,12 @@ impl<'a> Case<'a> {
         }
         project.facts.iter_mut().for_each(|fact| place_spec(&mut fact.name, &mut fact.source));
         Ok(Self { name, file, project })
+    }
+
+    /// The types that `staged` gives. `numeric` is one that keeps any fraction of a case's.
+    pub fn staged(&self) -> Result<Vec<(&str, DataType)>, Diagnostic> {
+        let stated = |text: &str| parse_type(if text == "numeric" { "decimal(38,18)" } else { text });
+        self.file.staged.iter().map(|(name, text)| Ok((name.as_str(), stated(text)?))).collect()
     }
 
     pub fn fault(&self, what: &str) -> Diagnostic {
@@ -116,10 +138,11 @@ pub(super) fn read_by_dimension(spec: &Dimension) -> Vec<(&str, DataType)> {
 }
 
 /// As [`read_by_dimension`].
-pub(super) fn read_by_fact<'a>(spec: &'a Fact, dimension: &Dimension) -> Vec<(&'a str, DataType)> {
+pub(super) fn read_by_fact<'a>(spec: &'a Fact, dimensions: &[Dimension]) -> Vec<(&'a str, DataType)> {
     let stored = spec.key.iter().chain(&spec.columns);
     let mut read: Vec<_> = stored.map(|column| (column.from.as_str(), column.data_type.clone())).collect();
     for lookup in &spec.lookups {
+        let Some(dimension) = dimensions.get(lookup.dimension) else { continue };
         let keys = lookup.matches.iter().zip(&dimension.business_key);
         let filled = lookup.fill.iter().filter_map(|(name, from)| {
             Some((from, &dimension.attributes.iter().find(|attribute| attribute.column.name == *name)?.column))

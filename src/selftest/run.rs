@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use minijinja::{Value, context};
 
-use super::case::{Case, Load, Rows, read_by_dimension, read_by_fact};
+use super::case::{Case, DIMENSION, Load, Row, Rows, read_by_dimension, read_by_fact};
 use super::rows::Columns;
 use crate::emit::macros::Macros;
 use crate::emit::script::File;
@@ -16,12 +16,14 @@ use crate::plan::table::Table;
 use crate::sql::{Sql, layout};
 use crate::{Diagnostic, Diagnostics, limits};
 
-/// The case's dimension, or its fact.
+/// One of the case's specs.
 struct Subject<'a> {
     name: &'a TableName,
     stored: Vec<(&'a str, DataType)>,
     staging: Columns<'a>,
     outline: Outline,
+    /// The rows that a load gives it, if it is that load's turn.
+    batch: fn(&Load) -> &Option<Vec<Row>>,
     expected: Option<&'a Rows>,
 }
 
@@ -29,34 +31,47 @@ struct Run<'a> {
     case: &'a Case<'a>,
     sql: &'a Sql,
     macros: &'a Macros,
+    /// The case's own dimension, and then any other.
+    tables: &'a [Arc<Table>],
     table: &'a Table,
-    /// The dimension, then the fact if there is one.
+    /// Those, and then the fact if there is one.
     subjects: Vec<Subject<'a>>,
 }
 
 pub(super) fn values(case: &Case, sql: &Arc<Sql>, macros: &Macros) -> Result<Value, Diagnostics> {
     let Case { project, file, .. } = case;
     limits::check(project, sql)?;
-    let tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, sql)).collect();
+    let mut tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, sql)).collect();
+    tables.sort_by_key(|table| table.spec.origin.file_name() != DIMENSION);
     let table = tables.first().ok_or_else(|| case.fault("there is no dimension"))?;
     let facts: Vec<_> = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql)).collect();
-    let mut subjects = vec![Subject {
-        name: &table.spec.name,
-        stored: table.spec.stored_columns(),
-        staging: staging(case, sql, &table.spec.source.relation, &file.source, read_by_dimension(&table.spec))?,
-        outline: Outline::of_dimension(table),
-        expected: Some(&file.expect),
-    }];
+    let mut subjects = vec![Subject { expected: Some(&file.expect), ..dimension(case, table, &file.source)? }];
+    if let Some((other, stated)) = tables.get(1).zip(file.other.as_ref()) {
+        subjects.push(Subject { batch: |load| &load.other_rows, ..dimension(case, other, &stated.source)? });
+    }
     for fact in &facts {
+        let read = read_by_fact(&fact.spec, &project.dimensions);
         subjects.push(Subject {
             name: &fact.spec.name,
             stored: fact.stored().map(|column| (column.label.as_str(), column.data_type.clone())).collect(),
-            staging: staging(case, sql, &fact.spec.source, &file.fact_source, read_by_fact(&fact.spec, &table.spec))?,
+            staging: staging(case, sql, &fact.spec.source, &file.fact_source, read)?,
             outline: Outline::of_fact(fact),
+            batch: |load| &load.facts,
             expected: file.expect_facts.as_ref(),
         });
     }
-    Ok(Run { case, sql, macros, table, subjects }.values()?)
+    Ok(Run { case, sql, macros, tables: &tables, table, subjects }.values()?)
+}
+
+fn dimension<'a>(case: &Case, table: &'a Arc<Table>, source: &'a [String]) -> Result<Subject<'a>, Diagnostic> {
+    Ok(Subject {
+        name: &table.spec.name,
+        stored: table.spec.stored_columns(),
+        staging: staging(case, &table.sql, &table.spec.source.relation, source, read_by_dimension(&table.spec))?,
+        outline: Outline::of_dimension(table),
+        batch: |load| &load.rows,
+        expected: None,
+    })
 }
 
 fn staging<'a>(
@@ -67,7 +82,8 @@ fn staging<'a>(
     read: Vec<(&str, DataType)>,
 ) -> Result<Columns<'a>, Diagnostic> {
     let Upstream::Table(table) = source else { return Err(case.fault("its source is no table")) };
-    Columns::new(sql, table, names, &read).ok_or_else(|| case.fault("no spec reads one of its source columns"))
+    let known = [case.staged()?, read].concat();
+    Columns::new(sql, table, names, &known).ok_or_else(|| case.fault("one of its source columns has no type"))
 }
 
 impl Run<'_> {
@@ -77,7 +93,7 @@ impl Run<'_> {
         let refusals =
             loads.clone().filter_map(|(load, number)| Some(format!("load {number} ({})", load.fails.as_ref()?)));
         let refusals: Vec<_> = refusals.collect();
-        let hashes = self.table.has(Role::Hash) || self.table.strategy == KeyStrategy::Hash;
+        let hashes = self.tables.iter().any(|table| table.has(Role::Hash) || table.strategy == KeyStrategy::Hash);
         let case = context! {
             results => sql.table(&results(self.table.spec.name.schema.as_deref().unwrap_or_default())),
             comment => sql.comment(&format!("{name}: {}", file.about)),
@@ -123,8 +139,7 @@ impl Run<'_> {
     }
 
     fn load(&self, load: &Load, number: usize) -> Result<Value, Diagnostic> {
-        let staged = [&load.rows, &load.facts].into_iter().zip(&self.subjects);
-        let staged = staged.filter_map(|(rows, subject)| Some((rows.as_ref()?, subject))).next();
+        let staged = self.subjects.iter().find_map(|subject| Some(((subject.batch)(load).as_ref()?, subject)));
         let (rows, subject) = staged.ok_or_else(|| self.case.fault("a load has no rows"))?;
         let (sql, is_script) = (self.sql, !self.sql.has_procedures());
         let statements = match &load.fails {
@@ -167,7 +182,9 @@ impl Run<'_> {
     /// All that the case makes, by name. Nothing else is ever dropped.
     fn objects(&self) -> Value {
         let tables = self.subjects.iter().flat_map(|subject| &subject.outline.definitions);
-        let views = ["_current", "_history"].map(|suffix| self.sql.definition(&self.table.spec.name, "", suffix));
+        let of_table =
+            |table: &Arc<Table>| ["_current", "_history"].map(|it| self.sql.definition(&table.spec.name, "", it));
+        let views = self.tables.iter().flat_map(of_table);
         let sequences = tables.clone().filter_map(|table| table.sequence.as_ref());
         let holders = tables.clone().filter_map(|table| Some(table.stamp.as_ref()?.holder.as_ref()?.name.clone()));
         let each = |name_of: &dyn Fn(&Subject) -> String| self.subjects.iter().map(name_of).collect::<Vec<_>>();
