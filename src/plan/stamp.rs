@@ -180,6 +180,7 @@ fn dimension(table: &Table) -> Meaning<'_> {
         source: _,
         last_seen: _,
         late: _,
+        dbt: _,
     } = &table.spec;
     let mut meaning = Meaning { sql: &table.sql, lines: vec!["dimension".into()] };
     meaning.key(business_key);
@@ -226,7 +227,8 @@ fn dimension(table: &Table) -> Meaning<'_> {
 }
 
 fn fact(fact: &FactTable) -> Meaning<'_> {
-    let Fact { key, columns, lookups: _, origin: _, name: _, description: _, source: _ } = &fact.spec;
+    let Fact { key, columns, lookups: _, origin: _, name: _, description: _, source: _, allow_future: _, dbt: _ } =
+        &fact.spec;
     let mut meaning = Meaning { sql: &fact.sql, lines: vec!["fact".into()] };
     meaning.key(key);
     columns.iter().for_each(|column| meaning.column("column", column, &[]));
