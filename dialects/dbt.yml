@@ -5,6 +5,7 @@ names:
   longest: 63
   counted_in_bytes: true
   forbidden: []
+  variables: []
   stage: "{0}"
   # Every word that some adapter reserves.
   reserved: >-
@@ -68,20 +69,24 @@ spellings:
   add_microseconds: "«dimgen_add_microseconds¦{0}¦{1}»"
   now: "«dimgen_now»"
   in_zone: "«dimgen_in_zone¦{0}¦{1}»"
+  clock: null
+  utc_clock: null
   change_date: "«dimgen_change_date¦{0}»"
   change_time: "«dimgen_change_time¦{0}»"
+  date_variable: null
   # `dimgen_concat` takes its place.
   concatenate: " || "
   as_text: "«dimgen_as_text¦{0}»"
   binary_as_text: "«dimgen_as_hex¦{0}»"
+  number_as_text: null
   length: "«dimgen_length¦{0}»"
   staged_string: "«dimgen_string¦{0}»"
   staged_string_key: "«dimgen_string_key¦{0}»"
   staged_uuid: "«dimgen_uuid¦{0}»"
   staged_timestamptz: "«dimgen_timestamptz¦{0}»"
-  stored_string: "{0}"
   # Stored keys have the collation that staging gave them.
   matched_string_key: "{0}"
+  lower_case: "«dimgen_fold¦{0}»"
   exact_string: "«dimgen_exact_string¦{0}»"
   exact_binary: "«dimgen_exact_binary¦{0}»"
   exact_native: "«dimgen_exact_native¦{0}»"
@@ -90,8 +95,25 @@ spellings:
   sorted_string: "«dimgen_sorted_string¦{0}»"
   sorted_uuid: "«dimgen_sorted_uuid¦{0}»"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
+  count_if: "COALESCE(SUM(CASE WHEN {0} THEN 1 ELSE 0 END), 0)"
+  no_table: "FROM (SELECT 1 AS one) AS no_table "
+  fence: ""
   into: ""
   partial_source: {is_whole: "«dimgen_source_is_whole»", is_sample: "«dimgen_sample_mark»"}
+
+reading:
+  integer: "«dimgen_integer¦{0}¦{1}»"
+  decimal: "«dimgen_decimal¦{0}¦{2}¦{3}»"
+  has_more_decimals: "«dimgen_has_more_decimals¦{0}¦{1}¦{2}¦{3}»"
+  is_blank: "«dimgen_is_blank¦{0}»"
+  text: "«dimgen_read_text¦{0}»"
+  trimmed_text: "«dimgen_trimmed_text¦{0}»"
+  bytes: null
+  says: "«dimgen_says¦{0}¦{1}¦{2}»"
+  has_offset: "«dimgen_has_offset¦{0}»"
+  # A view cannot count on its session, so nothing asks for this.
+  in_utc: ""
+  from_zone: null
 
 hashing:
   sha256: &sha256 "«dimgen_sha256¦{0}»"
@@ -121,7 +143,11 @@ capabilities:
   snapshots: true
   table_formats: false
   catalog_in_definitions: true
-  source_as_view: true
+  source_as_view: false
+  casts_blank_text: true
+  warns_of_nulls: false
+  ordered_inserts: true
+  stages_inherit_identity: false
   lock_table: false
   stamp_table: false
   indexes: false

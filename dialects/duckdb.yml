@@ -4,6 +4,7 @@ names:
   longest: 255
   counted_in_bytes: true
   forbidden: []
+  variables: []
   stage: "dimgen_{0}"
   reserved: >-
     all analyse analyze and anti any array as asc asof asymmetric at authorization between bigint binary bit boolean
@@ -51,11 +52,15 @@ spellings:
   add_microseconds: "{0} {2} INTERVAL {3} MICROSECOND"
   now: now()
   in_zone: "timezone({1}, {0})"
+  clock: null
+  utc_clock: null
   change_date: &change_date "getvariable('dimgen_load_date')"
   change_time: *change_date
+  date_variable: null
   concatenate: " || "
   as_text: "CAST({0} AS VARCHAR)"
   binary_as_text: "lower(hex({0}))"
+  number_as_text: null
   binary: "unhex('{0}')"
   length: "length({0})"
   # A cast alone would keep the source's collation, such as NOCASE.
@@ -63,17 +68,35 @@ spellings:
   staged_string_key: "rtrim(CAST({0} AS VARCHAR) COLLATE C, ' ')"
   staged_uuid: "CAST({0} AS UUID)"
   staged_timestamptz: "CAST({0} AS TIMESTAMPTZ)"
-  stored_string: "{0}"
   matched_string_key: "{0}"
+  lower_case: "LOWER({0})"
   exact_string: "{0}"
   exact_binary: "{0}"
   exact_native: "{0}"
   differs: "{2} IS DISTINCT FROM {3}"
   strings_differ: "{0} IS DISTINCT FROM {1}"
-  sorted_string: "{0}"
+  sorted_string: "{0} COLLATE C"
   sorted_uuid: "{0}"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
+  count_if: "COUNT(*) FILTER (WHERE {0})"
+  no_table: ""
+  fence: ""
   into: ""
+
+reading:
+  integer: "CAST({0} AS {1})"
+  # By way of text a double rounds as it reads, as on the other engines.
+  decimal: "CAST(CAST({0} AS VARCHAR) AS {1})"
+  # The first test is settled before any row is read.
+  has_more_decimals: "typeof({0}) NOT LIKE '%INT%' AND TRY_CAST(CAST({0} AS VARCHAR) AS DECIMAL(38, {3})) % {2} <> 0"
+  is_blank: "false"
+  text: "CAST({0} AS VARCHAR)"
+  trimmed_text: "rtrim(CAST({0} AS VARCHAR), ' ')"
+  bytes: null
+  says: "lower(trim(CAST({0} AS VARCHAR))) IN ({1}) OR TRY_CAST({0} AS DOUBLE) = {2}"
+  has_offset: "regexp_matches(CAST({0} AS VARCHAR), ':.*[^0-9:. ]')"
+  in_utc: "CAST(CAST({0} AS TIMESTAMPTZ) AS TIMESTAMP)"
+  from_zone: "timezone({1}, CAST({0} AS TIMESTAMP))"
 
 hashing:
   sha256: &sha256 "sha256({0})"
@@ -107,6 +130,10 @@ capabilities:
   table_formats: false
   catalog_in_definitions: true
   source_as_view: true
+  casts_blank_text: false
+  warns_of_nulls: false
+  ordered_inserts: true
+  stages_inherit_identity: false
   sorted_changes: false
   lock_table: true
   stamp_table: true

@@ -4,6 +4,7 @@ names:
   longest: 63
   counted_in_bytes: true
   forbidden: []
+  variables: [found]
   stage: "dimgen_{0}"
   # PL/pgSQL's own words follow SQL's.
   reserved: >-
@@ -51,28 +52,50 @@ spellings:
   add_microseconds: "{0} {2} INTERVAL '{3} microsecond'"
   now: clock_timestamp()
   in_zone: "timezone({1}, {0})"
+  clock: null
+  utc_clock: null
   change_date: &change_date v_load_date
   change_time: *change_date
+  date_variable: null
   concatenate: " || "
   as_text: "CAST({0} AS text)"
   binary_as_text: "encode({0}, 'hex')"
+  number_as_text: null
   binary: "decode('{0}', 'hex')"
   length: "length({0})"
   staged_string: 'CAST({0} AS text) COLLATE "default"'
-  staged_string_key: 'rtrim(CAST({0} AS text)) COLLATE "default"'
+  staged_string_key: 'rtrim(CAST({0} AS text) COLLATE "default")'
   staged_uuid: "CAST({0} AS uuid)"
   staged_timestamptz: "CAST({0} AS timestamptz)"
-  stored_string: "{0}"
   matched_string_key: "{0}"
+  # The database's own collation may know no letter beyond ASCII, or be Turkish.
+  lower_case: 'LOWER({0} COLLATE "und-x-icu")'
   exact_string: "{0}"
   exact_binary: "{0}"
-  exact_native: "CAST({0} AS text)"
+  exact_native: 'CAST({0} AS text) COLLATE "C"'
   differs: "{2} IS DISTINCT FROM {3}"
   strings_differ: "{0} IS DISTINCT FROM {1}"
   sorted_string: '{0} COLLATE "C"'
   sorted_uuid: "{0}"
-  highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
+  highest_key: ["(SELECT COALESCE(MAX(numbered.{0}), 0) FROM ", " AS numbered WHERE numbered.{0} > 0)"]
+  count_if: "COUNT(*) FILTER (WHERE {0})"
+  no_table: ""
+  fence: "OFFSET 0"
   into: ""
+
+reading:
+  integer: "CAST(CAST({0} AS numeric) AS {1})"
+  decimal: "CAST({0} AS {1})"
+  has_more_decimals: "min_scale(CAST({0} AS numeric)) > {1}"
+  is_blank: "false"
+  text: "CAST({0} AS text)"
+  trimmed_text: "rtrim(CAST({0} AS text))"
+  bytes: null
+  says: "lower(btrim(CAST({0} AS text))) IN ({1}) OR CAST({0} AS text) COLLATE \"C\" ~ '^{2}[.]0+$'"
+  # A sign, or after the start of the time anything but digits, AM and PM.
+  has_offset: "CAST({0} AS text) COLLATE \"C\" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'"
+  in_utc: "CAST(CAST({0} AS timestamptz) AS timestamp)"
+  from_zone: "timezone({1}, CAST({0} AS timestamp))"
 
 hashing:
   sha256: &sha256 "encode(sha256(convert_to({0}, 'UTF8')), 'hex')"
@@ -106,6 +129,10 @@ capabilities:
   table_formats: false
   catalog_in_definitions: true
   source_as_view: true
+  casts_blank_text: false
+  warns_of_nulls: false
+  ordered_inserts: true
+  stages_inherit_identity: false
   sorted_changes: true
   lock_table: false
   stamp_table: false

@@ -4,6 +4,7 @@ names:
   longest: 128
   counted_in_bytes: false
   forbidden: ["${"]
+  variables: []
   stage: "{1}__{0}"
   reserved: >-
     all and anti any as authorization both call case cast check collate collation column constraint create cross
@@ -45,22 +46,26 @@ spellings:
   add_days_to_timestamp: "{0} {2} INTERVAL {3} DAY"
   add_microseconds: "{0} {2} INTERVAL {3} MICROSECOND"
   now: current_timestamp()
-  # The session's zone is the one that both steps assume.
-  in_zone: "convert_timezone({1}, CAST({0} AS TIMESTAMP_NTZ))"
+  # A cast would go by the session's clock, on which an hour is repeated.
+  in_zone: "convert_timezone('UTC', {1}, TIMESTAMP_NTZ '1970-01-01' + unix_micros({0}) * INTERVAL '0.000001' SECOND)"
+  clock: "convert_timezone({0}, localtimestamp())"
+  utc_clock: null
   # Spark 3.5 has no variables, but it puts a setting's text in the place of ${name}.
   change_date: &change_date "${load_date}"
   change_time: *change_date
+  date_variable: null
   concatenate: " || "
   as_text: "CAST({0} AS STRING)"
   binary_as_text: "lower(hex({0}))"
+  number_as_text: null
   binary: "unhex('{0}')"
   length: "length({0})"
   staged_string: "CAST({0} AS STRING)"
   staged_string_key: "rtrim(CAST({0} AS STRING))"
   staged_uuid: "lower(CAST({0} AS STRING))"
   staged_timestamptz: "CAST({0} AS TIMESTAMP)"
-  stored_string: "{0}"
   matched_string_key: "{0}"
+  lower_case: "LOWER({0})"
   exact_string: "{0}"
   exact_binary: "{0}"
   exact_native: "IF({0} IS NULL, NULL, to_json(array({0})))"
@@ -70,7 +75,23 @@ spellings:
   sorted_uuid: "{0}"
   # Delta answers a bare MAX from its statistics, and reads no history.
   highest_key: ["GREATEST((SELECT MAX({0}) FROM ", "), 0)"]
+  count_if: "count_if({0})"
+  no_table: ""
+  fence: ""
   into: ""
+
+reading:
+  integer: "CAST(CAST({0} AS DECIMAL(19)) AS {1})"
+  decimal: "CAST({0} AS {1})"
+  has_more_decimals: "try_cast({0} AS DECIMAL(38, {3})) % {2} <> 0"
+  is_blank: "trim(CAST({0} AS STRING)) = ''"
+  text: "CAST({0} AS STRING)"
+  trimmed_text: "rtrim(CAST({0} AS STRING))"
+  bytes: null
+  says: "lower(trim(CAST({0} AS STRING))) IN ({1}) OR try_cast({0} AS DOUBLE) = {2}"
+  has_offset: "typeof({0}) = 'timestamp' OR CAST({0} AS STRING) RLIKE ':.*[^0-9:. ]'"
+  in_utc: "CAST(CAST({0} AS TIMESTAMP) AS TIMESTAMP_NTZ)"
+  from_zone: "CAST(CAST(CAST({0} AS TIMESTAMP_NTZ) AS STRING) || ' ' || {1} AS TIMESTAMP)"
 
 hashing:
   sha256: &sha256 "sha2({0}, 256)"
@@ -109,7 +130,11 @@ capabilities:
   snapshots: false
   table_formats: true
   catalog_in_definitions: true
-  source_as_view: true
+  source_as_view: false
+  casts_blank_text: false
+  warns_of_nulls: false
+  ordered_inserts: true
+  stages_inherit_identity: false
   sorted_changes: false
   lock_table: false
   stamp_table: true

@@ -5,6 +5,7 @@ names:
   counted_in_bytes: false
   # sqlcmd's variables.
   forbidden: ["$("]
+  variables: []
   stage: "#dimgen_{0}"
   reserved: >-
     add all alter and any as asc authorization backup begin between break browse bulk by cascade case check checkpoint
@@ -55,34 +56,52 @@ spellings:
   add_microseconds: "DATEADD(microsecond, {1}, {0})"
   now: SYSDATETIMEOFFSET()
   in_zone: "CAST({0} AT TIME ZONE {1} AS datetime2(6))"
+  clock: null
+  utc_clock: SYSUTCDATETIME()
   change_date: &change_date "@load_date"
   change_time: *change_date
+  date_variable: null
   concatenate: " + "
   # A key keeps its collation through a cast, and would then conflict with the text around it.
   as_text: "CAST({0} AS nvarchar(400)) COLLATE DATABASE_DEFAULT"
   binary_as_text: "LOWER(CONVERT(nvarchar(max), {0}, 2))"
+  number_as_text: "CAST({0} AS varchar(50))"
   binary: "0x{0}"
   # LEN would pass over trailing spaces.
   length: "DATALENGTH({0}) / 2"
-  staged_string: &staged_string "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
+  staged_string: "CAST({0} AS {1}) COLLATE DATABASE_DEFAULT"
   staged_string_key: "CAST(RTRIM({0}) AS {1}) COLLATE Latin1_General_100_BIN2"
   staged_uuid: "CAST({0} AS uniqueidentifier)"
   staged_timestamptz: "CAST({0} AS datetimeoffset(6))"
-  stored_string: *staged_string
   matched_string_key: "{0} COLLATE Latin1_General_100_BIN2"
+  lower_case: "LOWER({0})"
   # Comparisons pad with spaces, or zero bytes, so each value gets a last character.
   exact_string: "({0} + N'.') COLLATE Latin1_General_100_BIN2"
   exact_binary: "{0} + 0x01"
   exact_native: "CAST({0} AS varbinary(max)) + 0x01"
   differs: "({2} <> {3} OR ({0} IS NULL AND {1} IS NOT NULL) OR ({0} IS NOT NULL AND {1} IS NULL))"
-  # A side may come from a stage's own COLLATE, and two that differ are an error, so each is given the same.
-  strings_differ: >-
-    COALESCE({0} + N'.', N'') COLLATE Latin1_General_100_BIN2
-    <> COALESCE({1} + N'.', N'') COLLATE Latin1_General_100_BIN2
+  strings_differ: "COALESCE({0} + N'.', N'') <> COALESCE({1} + N'.', N'') COLLATE Latin1_General_100_BIN2"
   sorted_string: "{0} COLLATE Latin1_General_100_BIN2"
   sorted_uuid: "CAST({0} AS char(36)) COLLATE Latin1_General_100_BIN2"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]
+  count_if: "COALESCE(SUM(CASE WHEN {0} THEN 1 ELSE 0 END), 0)"
+  no_table: ""
+  fence: ""
   into: "INTO {0}\n"
+
+reading:
+  # A decimal refuses blank text, which an integer takes for 0.
+  integer: "CAST(CAST({0} AS decimal(19, 0)) AS {1})"
+  decimal: "CAST({0} AS {1})"
+  has_more_decimals: "TRY_CAST({0} AS decimal(38, {3})) % {2} <> 0"
+  is_blank: "CAST({0} AS varchar(50)) = ''"
+  text: "CAST({0} AS {1})"
+  trimmed_text: "CAST(RTRIM({0}) AS {1})"
+  bytes: "DATALENGTH(CAST({0} AS {1}(max)))"
+  says: "LOWER(LTRIM(CAST({0} AS varchar(50)))) IN ({1}) OR TRY_CAST({0} AS decimal(38, 18)) = {2}"
+  has_offset: "CAST({0} AS varchar(50)) LIKE '%:%[-+Z]%'"
+  in_utc: "CAST(SWITCHOFFSET(CAST({0} AS datetimeoffset(6)), '+00:00') AS datetime2(6))"
+  from_zone: null
 
 hashing:
   sha256: "LOWER(CONVERT(char(64), HASHBYTES('SHA2_256', CAST(N'' AS nvarchar(max)) + {0}), 2))"
@@ -115,6 +134,10 @@ capabilities:
   table_formats: false
   catalog_in_definitions: false
   source_as_view: false
+  casts_blank_text: true
+  warns_of_nulls: true
+  ordered_inserts: true
+  stages_inherit_identity: false
   sorted_changes: false
   lock_table: false
   stamp_table: true

@@ -91,7 +91,7 @@ fn planted_variable_faults_are_found() {
     }
 }
 
-/// A window function that has a frame takes RANGE by default, which cannot order by a long string (error 8729).
+/// A window function that has a frame takes RANGE by default, which is slow and cannot order by a long string.
 fn frame_faults(sql: &str) -> Vec<String> {
     let words = words(sql);
     let depth = |word: &str| i32::from(word == "(") - i32::from(word == ")");
@@ -110,8 +110,7 @@ fn frame_faults(sql: &str) -> Vec<String> {
         if words.get(after).is_some_and(|word| word == "OVER") {
             let window = bracketed(after + 1).join(" ");
             let order = window.split_once("ORDER BY").unwrap_or_default().1;
-            // Every string in an ORDER BY has a COLLATE, and every CASE there gives a number.
-            if order.contains("COLLATE") && !order.contains("CASE") && !order.contains(" ROWS ") {
+            if !order.is_empty() && !order.contains(" ROWS ") {
                 faults.push(window);
             }
         }
@@ -120,7 +119,7 @@ fn frame_faults(sql: &str) -> Vec<String> {
 }
 
 #[test]
-fn windows_ordered_by_strings_have_a_rows_frame() {
+fn ordered_windows_have_a_rows_frame() {
     let planted = "SELECT FIRST_VALUE(LOWER(a)) OVER (ORDER BY b, c COLLATE x ROWS UNBOUNDED PRECEDING), MAX(a);";
     assert_eq!(frame_faults(planted).len(), 0);
     assert_eq!(frame_faults(&planted.replace(" ROWS UNBOUNDED PRECEDING", "")).len(), 1);
@@ -168,6 +167,10 @@ fn fabric_faults(sql: &str) -> Vec<String> {
         let has_key = has("PRIMARY KEY") || has("UNIQUE");
         refuse(has_key && has("CREATE TABLE"), "a key inside CREATE TABLE");
         refuse(has_key && !(has("NONCLUSTERED") && has("NOT ENFORCED")), "an enforced key");
+        let query = text.split_once(" CREATE TABLE ").and_then(|(_, rest)| rest.split_once(" ROUND_ROBIN ) AS "));
+        refuse(query.is_some_and(|(_, query)| query.contains(" @")), "a variable in CREATE TABLE AS");
+        let ends_in_order = text.rsplit(')').next().is_some_and(|last| last.contains(" ORDER BY "));
+        refuse(has("INSERT INTO") && ends_in_order, "INSERT with ORDER BY");
         refuse(has("FOREIGN KEY") && !has("NOT ENFORCED"), "an enforced key");
         let selects_into_temporary = text.contains(" INTO #") && !text.contains(" INSERT INTO #");
         let is_distributed = has("DISTRIBUTION = ROUND_ROBIN");
@@ -194,6 +197,8 @@ fn planted_fabric_faults_are_found() {
         ("CREATE TABLE t (a int PRIMARY KEY NONCLUSTERED NOT ENFORCED);", "a key inside CREATE TABLE"),
         ("ALTER TABLE t ADD CONSTRAINT k PRIMARY KEY (a);", "an enforced key"),
         ("CREATE INDEX i ON t (a);", "INDEX"),
+        ("CREATE TABLE #t WITH (DISTRIBUTION = ROUND_ROBIN) AS SELECT @a AS a;", "a variable in CREATE TABLE AS"),
+        ("INSERT INTO t (a) SELECT a FROM u ORDER BY a;", "INSERT with ORDER BY"),
         ("SELECT a INTO #t FROM t;", "an undistributed #table"),
     ] {
         assert_eq!(fabric_faults(sql), [fault], "{sql}");

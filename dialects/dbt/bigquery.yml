@@ -35,6 +35,7 @@ spellings:
   staged_string_key: "RTRIM(COLLATE(CAST({0} AS STRING), ''), ' ')"
   staged_uuid: "LOWER(CAST({0} AS STRING))"
   staged_timestamptz: "CAST({0} AS TIMESTAMP)"
+  lower_case: "LOWER({0})"
   exact_string: "{0}"
   exact_binary: "{0}"
   exact_native: "IF({0} IS NULL, NULL, TO_JSON_STRING({0}))"
@@ -42,6 +43,16 @@ spellings:
   strings_differ: "{0} IS DISTINCT FROM {1}"
   sorted_string: "{0}"
   sorted_uuid: "{0}"
+
+reading:
+  integer: "CAST({0} AS {1})"
+  decimal: "ROUND(CAST({0} AS BIGNUMERIC), {3})"
+  has_more_decimals: "MOD(SAFE_CAST(CAST({0} AS STRING) AS BIGNUMERIC), CAST('{2}' AS BIGNUMERIC)) <> 0"
+  is_blank: "false"
+  text: "CAST({0} AS STRING)"
+  trimmed_text: "RTRIM(CAST({0} AS STRING), ' ')"
+  says: "LOWER(TRIM(CAST({0} AS STRING))) IN ({1}) OR SAFE_CAST(CAST({0} AS STRING) AS FLOAT64) = {2}"
+  has_offset: "REGEXP_CONTAINS(CAST({0} AS STRING), ':.*[^0-9:. ]')"
 
 # There is no `double`: no function gives a double's bits.
 hashing:

@@ -23,6 +23,15 @@ string: {key: spellings/staged_string, takes: [value], holes: [value, dimgen_typ
 string_key: {key: spellings/staged_string_key, takes: [value], holes: [value, dimgen_type_string()]}
 uuid: {key: spellings/staged_uuid, takes: [value]}
 timestamptz: {key: spellings/staged_timestamptz, takes: [value]}
+integer: {key: reading/integer, takes: [value, type]}
+decimal: {key: reading/decimal, takes: [value, precision, scale], holes: [value, "dimgen_type_decimal(precision, scale)", precision, scale]}
+has_more_decimals: {key: reading/has_more_decimals, takes: [value, scale, unit, room]}
+is_blank: {key: reading/is_blank, takes: [value]}
+read_text: {key: reading/text, takes: [value], holes: [value, dimgen_type_string()]}
+trimmed_text: {key: reading/trimmed_text, takes: [value], holes: [value, dimgen_type_string()]}
+says: {key: reading/says, takes: [value, words, number]}
+has_offset: {key: reading/has_offset, takes: [value]}
+fold: {key: spellings/lower_case, takes: [value]}
 exact_string: {key: spellings/exact_string, takes: [value]}
 exact_binary: {key: spellings/exact_binary, takes: [value]}
 exact_native: {key: spellings/exact_native, takes: [value]}

@@ -34,6 +34,7 @@ spellings:
   staged_string_key: "RTRIM(COLLATE(CAST({0} AS varchar), ''))"
   staged_uuid: "LOWER(CAST({0} AS varchar))"
   staged_timestamptz: "CAST({0} AS timestamp_tz(6))"
+  lower_case: "LOWER({0})"
   exact_string: "{0}"
   exact_binary: "{0}"
   exact_native: "{0}"
@@ -41,6 +42,16 @@ spellings:
   strings_differ: "{0} IS DISTINCT FROM {1}"
   sorted_string: "{0}"
   sorted_uuid: "{0}"
+
+reading:
+  integer: "CAST({0} AS {1})"
+  decimal: "CAST({0} AS {1})"
+  has_more_decimals: "TRY_TO_DECIMAL(CAST({0} AS varchar), 38, {3}) % {2} <> 0"
+  is_blank: "false"
+  text: "CAST({0} AS varchar)"
+  trimmed_text: "RTRIM(CAST({0} AS varchar))"
+  says: "LOWER(TRIM(CAST({0} AS varchar))) IN ({1}) OR TRY_TO_DOUBLE(CAST({0} AS varchar)) = {2}"
+  has_offset: "REGEXP_LIKE(COLLATE(CAST({0} AS varchar), ''), '.*:.*[^0-9:. ].*')"
 
 # There is no `double`: no function gives a double's bits.
 hashing:

@@ -16,6 +16,7 @@ pub(crate) struct DialectData {
     pub names: Names,
     pub types: Types,
     pub spellings: Spellings,
+    pub reading: Reading,
     pub hashing: Hashing,
     pub limits: Limits,
     pub capabilities: Capabilities,
@@ -33,6 +34,8 @@ pub(crate) struct Names {
     pub forbidden: Vec<String>,
     /// Separated by white space, in lower case. The last line has the words that only the syntax check needs quoted.
     pub reserved: String,
+    /// Unqualified in a load, these would be taken for the language's own variables.
+    pub variables: Vec<String>,
     /// A stage's name: `{0}` what it holds, `{1}` the table that is loaded.
     pub stage: Pattern,
 }
@@ -86,13 +89,20 @@ pub(crate) struct Spellings {
     pub now: String,
     /// A `timestamptz` as the `timestamp` of the zone `{1}`.
     pub in_zone: Pattern,
+    /// The clock in the zone `{0}`, where there is a shorter way than those two.
+    pub clock: Option<Pattern>,
+    pub utc_clock: Option<String>,
     /// The load's change date, at date and at timestamp grain. `{0}` is the name of its zone.
     pub change_date: Pattern,
     pub change_time: Pattern,
+    /// The same in a guard or a write, if those read it otherwise than a stage does.
+    pub date_variable: Option<String>,
     pub concatenate: String,
     /// Any value as text for a message, then a binary one.
     pub as_text: Pattern,
     pub binary_as_text: Pattern,
+    /// The same, if there is a shorter way, for a value that is no string.
+    pub number_as_text: Option<Pattern>,
     /// The binary value whose hexadecimal digits are `{0}`.
     pub binary: Pattern,
     pub length: Pattern,
@@ -101,10 +111,10 @@ pub(crate) struct Spellings {
     pub staged_string_key: Pattern,
     pub staged_uuid: Pattern,
     pub staged_timestamptz: Pattern,
-    /// A stored string in the collation of a staged one, `{1}` being the staged type.
-    pub stored_string: Pattern,
     /// A staged string key as it is compared with a stored one.
     pub matched_string_key: Pattern,
+    /// A string in lower case, by Unicode's rules whatever the locale.
+    pub lower_case: Pattern,
     /// A form of the value that `<>` and DISTINCT compare exactly.
     pub exact_string: Pattern,
     pub exact_binary: Pattern,
@@ -118,6 +128,12 @@ pub(crate) struct Spellings {
     pub sorted_uuid: Pattern,
     /// The highest value of the column `{0}` in a table, or 0 if none is positive: the SQL before that table, and after.
     pub highest_key: (Pattern, Pattern),
+    /// The number of rows that meet the condition.
+    pub count_if: Pattern,
+    /// What a SELECT of no table needs before a WHERE.
+    pub no_table: String,
+    /// What keeps a subquery's values from being worked out again wherever they are used.
+    pub fence: String,
     /// The line that sends a query's rows to the stage `{0}`, if there is one that stands before FROM.
     pub into: Pattern,
     /// Where a run can be told to read only part of its source.
@@ -131,6 +147,32 @@ pub(crate) struct PartialSource {
     pub is_whole: String,
     /// 1 in a staged source that will still be a sample when the run is over, and else 0.
     pub is_sample: String,
+}
+
+/// How to read the source's value `{0}`, which may be of any type.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reading {
+    /// As the type `{1}`. A fraction must pass, even in text, so that the guard can name it.
+    pub integer: Pattern,
+    /// As the type `{1}`, of precision `{2}` and scale `{3}`, rounded half away from zero.
+    pub decimal: Pattern,
+    /// Whether it has more than `{1}` decimals. `{2}` is the unit of the last, and `{3}` a scale with room for more.
+    pub has_more_decimals: Pattern,
+    pub is_blank: Pattern,
+    /// As text of the type `{1}` in any collation, then without trailing spaces.
+    pub text: Pattern,
+    pub trimmed_text: Pattern,
+    /// Its size in a native type that counts bytes, on an engine that cuts such values.
+    pub bytes: Option<Pattern>,
+    /// Whether it is one of the literals `{1}`, in any letter case, or the number `{2}`.
+    pub says: Pattern,
+    /// Whether it is an instant, or text with an offset or a zone.
+    pub has_offset: Pattern,
+    /// As a `timestamp` in UTC. One without an offset stays as it is, if the session is in UTC.
+    pub in_utc: Pattern,
+    /// As an instant, if it has no offset and is on the clock of the zone `{1}`. Absent if no session has a say in that.
+    pub from_zone: Option<Pattern>,
 }
 
 /// The encoding in `docs/hashes.md`. Every pattern gives NULL for NULL.
@@ -182,6 +224,14 @@ pub(crate) struct Capabilities {
     pub catalog_in_definitions: bool,
     /// Whether reading the source again costs less than copying it.
     pub source_as_view: bool,
+    /// Whether a cast turns blank text into 0, false or 1900-01-01.
+    pub casts_blank_text: bool,
+    /// Whether an aggregate that meets a NULL prints a warning.
+    pub warns_of_nulls: bool,
+    /// Whether an INSERT may have an ORDER BY.
+    pub ordered_inserts: bool,
+    /// Whether a stage may inherit IDENTITY from a column that it copies, with effects that are not documented.
+    pub stages_inherit_identity: bool,
     /// Whether writes are quicker when the changes are staged in the order of their rows.
     pub sorted_changes: bool,
     /// Whether loads exclude one another by updating a table made for that.

@@ -152,30 +152,31 @@ impl Emitter {
         let (sql, table) = (&*self.sql, &routine.table);
         let stages = |are_views: bool| {
             let names = statements.iter().filter_map(|statement| match statement {
-                Statement::Stage { derived, is_view } if *is_view == are_views => {
+                Statement::Stage { derived, is_view, .. } if *is_view == are_views => {
                     Some(self.stage(table, derived.stage))
                 }
                 _ => None,
             });
             names.collect::<Vec<_>>()
         };
-        let (emitter, owner, report) = (self.clone(), table.clone(), routine.report.query.clone());
-        let report = Value::from_function(move |into: &str| {
+        let [report, short_report] = [&routine.report.query, &routine.report.short_query].map(|query| {
+            let (emitter, owner, query) = (self.clone(), table.clone(), query.clone());
             let failure = |error: Diagnostic| Error::new(ErrorKind::InvalidOperation, error.message().to_owned());
-            emitter.query(&owner, &report, into).map_err(failure)
+            Value::from_function(move |into: &str| emitter.query(&owner, &query, into).map_err(failure))
         });
         let frame = context! {
             procedure => sql.procedure(table),
             label => sql.label(table),
             zone => sql.text(&routine.zone.name),
             date_type => routine.is_dated.then(|| sql.type_name(&routine.grain.data_type())),
-            clock => sql.in_zone(&sql.spell().now, &routine.zone),
+            clock => sql.clock(&routine.zone),
             clock_stage => self.stage(table, Stage::Clock),
             fixed_date => sql.settings.change_date.map(|at| sql.moment(at, Grain::Timestamp)),
             two_step => sql.is_two_step(),
             locks => routine.locks.iter().map(|table| self.lock(table)).collect::<Vec<_>>(),
             stamps => value(&routine.stamps),
             views => stages(true),
+            short_report,
             counts => value(&routine.report.counts),
         };
         let steps = statements.iter().map(|it| self.statement(table, it)).collect::<Result<_, _>>()?;
@@ -184,16 +185,18 @@ impl Emitter {
 
     pub fn statement(&self, owner: &TableName, statement: &Statement) -> Result<Value, Diagnostic> {
         Ok(match statement {
-            Statement::Stage { derived, is_view } => {
+            Statement::Stage { derived, is_view, is_cached } => {
                 let name = self.stage(owner, derived.stage);
                 let query = self.query(owner, &derived.query, &self.sql.spell().into.of(&name))?;
-                context! { kind => "stage", name, comment => self.sql.comment(&derived.comment), query, is_view => *is_view }
+                let comment = self.sql.comment(&derived.comment);
+                context! { kind => "stage", name, comment, query, is_view => *is_view, is_cached => *is_cached }
             }
             Statement::Guard(guard) => context! {
                 kind => "guard",
                 name => self.stage(owner, Stage::Guard),
                 comment => "Guards: any row here stops the load before it writes.",
-                message => guard.message.as_str(),
+                message => guard.message(""),
+                message_of_variable => guard.message("v_row"),
                 query => self.query(owner, &guard.query(), "")?,
             },
             Statement::Report => context! { kind => "report" },

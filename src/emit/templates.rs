@@ -48,7 +48,7 @@ impl Templates {
     /// A finished file.
     pub fn file(&self, path: &str, values: Value) -> Result<String, Diagnostic> {
         let text = self.0.get_template(path).and_then(|template| template.render(values)).map_err(failure)?;
-        Ok(layout::finish(text))
+        Ok(if path.starts_with("dbt/") { layout::finish(text) } else { layout::finish_folded(text) })
     }
 
     /// Text for another template to print.
@@ -152,7 +152,9 @@ mod tests {
         let texts = folders.into_iter().flat_map(Dir::files).map(|file| file.contents_utf8().unwrap());
         let ends_name = |character: char| !character.is_ascii_lowercase() && !"0123456789_".contains(character);
         let aliases = texts.flat_map(|text| text.split(" AS ").skip(1)).filter_map(|rest| rest.split(ends_name).next());
-        let is_unknown = |alias: &&str| !alias.is_empty() && !work_names().any(|name| name == *alias);
+        let is_unknown = |alias: &&str| {
+            !alias.is_empty() && !alias.starts_with("dimgen_") && !work_names().any(|name| name == *alias)
+        };
         assert_eq!(aliases.filter(is_unknown).collect::<Vec<_>>(), [""; 0]);
     }
 }

@@ -72,6 +72,9 @@ fn of_dimension(table: &Arc<Table>) -> Value {
         change_reason => one(Role::ChangeReason),
         last_seen => one(Role::LastSeen),
 
+        warns_of_nulls => sql.can().warns_of_nulls,
+        whole_row => table.whole_row(false),
+        copied_key => table.copied_key(),
         is_first => table.is_first("dim"),
         is_current => function(Table::is_current),
         is_deleted => function(Table::is_deleted),

@@ -8,12 +8,14 @@ use crate::plan::guard::Guard;
 use crate::plan::relation::{Fragment, Named, Relation, Stage, named};
 use crate::plan::routine::{Derived, Routine, Step};
 use crate::plan::write::{Assignment, Change, Write};
-use crate::sql::Sql;
+use crate::sql::{Sql, join};
 
 pub(crate) enum Statement {
     Stage {
         derived: Derived,
         is_view: bool,
+        /// Whether a view is made to keep its rows.
+        is_cached: bool,
     },
     Guard(Box<Guard>),
     /// The counts, ahead of the writes.
@@ -30,6 +32,8 @@ pub(crate) enum Written {
         alias: &'static str,
         stage: Relation,
         assignments: Vec<Named>,
+        /// The columns that share a line with the one before.
+        on_same_line: Vec<String>,
         on: String,
         conditions: Vec<String>,
         /// Whether it changes values that may well be equal already.
@@ -51,7 +55,7 @@ pub(crate) enum Written {
         computed: Vec<Named>,
         join: Option<Fragment>,
         wanted: Option<String>,
-        /// The guards, if this is the first write and so must raise their error.
+        /// The guards, if this write must raise their error.
         guard: Option<Relation>,
         inserted: Vec<Named>,
     },
@@ -73,6 +77,20 @@ pub(crate) fn of(routine: &Routine, sql: &Sql) -> Vec<Statement> {
     lowering.statements
 }
 
+/// A column has a line, but those that date a version share one.
+fn lines(assignments: &[Assignment]) -> impl Iterator<Item = &[Assignment]> {
+    assignments.chunk_by(|one, next| one.dates_version && next.dates_version)
+}
+
+/// An insert's columns and values.
+fn in_lines(assignments: &[Assignment]) -> Vec<Named> {
+    let line = |together: &[Assignment]| {
+        let columns = join(together.iter().map(|it| it.column.clone()), ", ");
+        named(columns, Fragment::join(together.iter().map(|it| it.value.clone()), ", "))
+    };
+    lines(assignments).map(line).collect()
+}
+
 struct Lowering<'a> {
     sql: &'a Sql,
     statements: Vec<Statement>,
@@ -85,8 +103,9 @@ impl Lowering<'_> {
     fn step(&mut self, step: &Step) {
         match step {
             Step::Derive(derived) => {
-                let is_view = derived.may_run_again && self.sql.can().source_as_view;
-                self.statements.push(Statement::Stage { derived: derived.clone(), is_view });
+                let is_cached = derived.stage == Stage::Source && self.sql.can().staging == Staging::Views;
+                let (derived, is_view) = (derived.clone(), derived.may_run_again);
+                self.statements.push(Statement::Stage { derived, is_view, is_cached });
             }
             Step::Guard(guard) => {
                 let are_views = self.sql.can().staging == Staging::Views;
@@ -123,6 +142,10 @@ impl Lowering<'_> {
                 alias: write.alias,
                 stage,
                 assignments: Assignment::listed(&update.assignments),
+                on_same_line: lines(&update.assignments)
+                    .flat_map(|it| it.iter().skip(1))
+                    .map(|it| it.column.clone())
+                    .collect(),
                 on: update.on.clone(),
                 conditions: update.filter(),
                 overwrites: !update.differences.is_empty(),
@@ -130,7 +153,7 @@ impl Lowering<'_> {
             Change::Insert(insert) => {
                 let order = insert.order.as_ref().map(|order| format!("ORDER BY {order}").into());
                 let clauses = insert.clauses().into_iter().chain(order).collect();
-                Written::Insert { comment, table, stage, assignments: Assignment::listed(&insert.assignments), clauses }
+                Written::Insert { comment, table, stage, assignments: in_lines(&insert.assignments), clauses }
             }
         };
         self.statements.push(Statement::Write(written.into()));
@@ -140,8 +163,9 @@ impl Lowering<'_> {
         let comments = write.changes.iter().map(|change| self.numbered(change)).collect();
         let merge = Merge::new(write);
         let insert = &merge.insert;
-        let inserted = insert.assignments.iter().map(|Assignment { column, value, computed_as }| {
-            named(column, computed_as.map_or(value.clone(), |name| format!("chg.{name}").into()))
+        let inserted = insert.assignments.iter().map(|it| Assignment {
+            value: it.computed_as.map_or(it.value.clone(), |name| format!("chg.{name}").into()),
+            ..it.clone()
         });
         let computed = insert.assignments.iter().filter_map(|it| Some(named(it.computed_as?, it.value.clone())));
         let wanted = match (merge.assignments.is_empty(), insert.assignments.is_empty()) {
@@ -152,14 +176,17 @@ impl Lowering<'_> {
                 Some(format!("IF(chg.is_insert, {inserts}, {updates})"))
             }
         };
+        let guard = self.is_guard_waiting.then(|| Stage::Guard.into());
+        // A cache can be dropped, so each write is guarded until one has stored the source's values.
+        self.is_guard_waiting &= !matches!(write.stage, Stage::Changes | Stage::RowsToKeep);
         let written = Written::Merge {
             comments,
             rows: Stage::Merge(self.changes).into(),
             computed: computed.collect(),
             join: insert.join.clone(),
             wanted,
-            guard: std::mem::take(&mut self.is_guard_waiting).then(|| Stage::Guard.into()),
-            inserted: inserted.collect(),
+            guard,
+            inserted: in_lines(&inserted.collect::<Vec<_>>()),
             merge: merge.into(),
         };
         self.statements.push(Statement::Write(written.into()));

@@ -10,7 +10,7 @@ use super::rows::{Fill, Rows};
 use super::types::Conversion;
 use crate::model::Role;
 use crate::plan::column::Col;
-use crate::plan::source;
+use crate::plan::dimension;
 use crate::plan::table::Table;
 
 pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
@@ -164,7 +164,7 @@ fn judge_drop(old: &Table, new: &Table, role: Role, column: &Col, review: &mut R
 fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     let spec = &new.spec;
     let is_dated = spec.source.effective_at.is_some() && old.has(Role::ValidFrom);
-    let dating = source::dating(new);
+    let dating = dimension::rows::dating(new);
     let is_its_row = old.is_current("dim").map(|is_current| {
         let tick = old.sql.cut("src.effective_at", old.spec.grain);
         if is_dated { format!("({is_current} OR ({}))", old.covers("dim", &tick)) } else { is_current }
@@ -177,11 +177,9 @@ fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     ];
 
     let read = new.key.columns.iter().chain(filled).map(|column| column.name.as_str());
-    let read: HashSet<_> = read.chain(dating.clone()).chain(["is_delete"]).collect();
-    let mut inputs = source::dimension_inputs(new);
-    inputs.retain(|input| read.contains(input.name.as_str()));
+    let read: HashSet<_> = read.chain(dating.clone()).chain(["effective_at", "is_delete"]).collect();
     Fill {
-        source: source::query(&spec.source.relation, inputs),
+        source: dimension::rows::source(new).only(|name| read.contains(name)).query(),
         stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
         row_key: vec![old.surrogate_key.clone()],
         conditions: conditions.into_iter().flatten().collect(),

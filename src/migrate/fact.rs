@@ -8,10 +8,12 @@ use super::review::Review;
 use super::rows::{Fill, Rows};
 use crate::model::{Fact, Lookup, Missing};
 use crate::plan::column::Col;
+use crate::plan::fact;
 use crate::plan::fact_table::FactTable;
 use crate::plan::lookup::Join;
 use crate::plan::relation::{Relation, fragment};
 use crate::plan::table::Table;
+use crate::sql::Session;
 
 /// It runs after the changes of the dimensions.
 pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> Change {
@@ -34,7 +36,7 @@ pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> C
         targets.push(target);
     }
     rows.fill = (!rows.filled.is_empty()).then(|| Fill {
-        source: new.source(),
+        source: fact::rows::source(new, Session::Unknown).only(|_| true).query(),
         stored_rows: Relation::from(&old.spec.name).into(),
         row_key: old.key.columns.clone(),
         conditions: vec![old.key.equals("fact", new.key.columns.iter().map(|column| column.on("src")))],

@@ -107,7 +107,7 @@ impl Migration<'_> {
                 != self.new.emitter.statements(&after, File::Views)?;
         for (fact, change) in facts.filter_map(|fact| Some((fact, fact::without_old_versions(fact, old)?))) {
             let tables = plan::fact::tables::definitions(fact);
-            self.script.turn_to(&fact.spec.name, &fact.time_zone(), &Stamp::of_fact(fact));
+            self.script.turn_to(&fact.spec.name, &fact.zone, &Stamp::of_fact(fact));
             self.script.change(&change, &tables, &tables)?;
         }
         self.script.turn_to(&new.spec.name, &new.spec.time_zone, &Stamp::of_dimension(new));
@@ -130,7 +130,7 @@ impl Migration<'_> {
         self.review.turn_to(&new.sql.renamed(&new.spec.name), &old.spec.origin, &new.spec.origin);
         let change = fact::change(old, new, &mut self.review);
         let (before, after) = (Outline::of_fact(old), Outline::of_fact(new));
-        self.script.turn_to(&new.spec.name, &new.time_zone(), &Stamp::of_fact(new));
+        self.script.turn_to(&new.spec.name, &new.zone, &Stamp::of_fact(new));
         self.script.change(&change, &before.definitions, &after.definitions)?;
         self.define_load(Some(&before), &after)?;
         self.stamping.follow(before, after);

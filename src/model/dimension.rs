@@ -132,6 +132,16 @@ pub(crate) struct TimeZone {
     pub windows: Option<String>,
 }
 
+impl TimeZone {
+    pub fn utc() -> Self {
+        Self { name: "UTC".into(), windows: None }
+    }
+
+    pub fn is_utc(&self) -> bool {
+        matches!(self.name.as_str(), "UTC" | "Etc/UTC")
+    }
+}
+
 /// Has at least one of `dates`, `current_flag` and `version`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct History {

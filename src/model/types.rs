@@ -36,6 +36,17 @@ impl DataType {
         }
     }
 
+    /// For a native type of T-SQL's that counts bytes: its kind that has no padding, and its size.
+    pub fn max_bytes(&self, dialect: Dialect) -> Option<(&'static str, u32)> {
+        let Self::Native(types) = self else { return None };
+        let (name, size) = sized(types.get(&dialect)?)?;
+        match name.as_str() {
+            "char" | "varchar" => Some(("varchar", size)),
+            "binary" | "varbinary" => Some(("varbinary", size)),
+            _ => None,
+        }
+    }
+
     /// The type's name without its sizes.
     pub fn family(&self) -> &'static str {
         match self {
@@ -73,15 +84,23 @@ const SIZED_TEXT: &[&str] = &[
     "national char varying",
     "national character varying",
     "string",
+    "bit",
+    "bit varying",
+    "varbit",
 ];
 
-/// The `n` of a native `varchar(n)` or the like. An array of them has none.
+/// The `n` of a native `varchar(n)` or the like.
 fn native_length(native: &str) -> Option<u32> {
+    sized(native).filter(|(name, _)| SIZED_TEXT.contains(&name.as_str())).map(|(_, size)| size)
+}
+
+/// The name and size of a type that has one size. An array of them has none.
+fn sized(native: &str) -> Option<(String, u32)> {
     let (name, rest) = native.split_once('(')?;
     let (size, after) = rest.split_once(')')?;
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
     let is_array = after.contains('[') || after.split_whitespace().any(|word| word.eq_ignore_ascii_case("array"));
-    size.trim().parse().ok().filter(|_| SIZED_TEXT.contains(&name.as_str()) && !is_array)
+    Some((name, size.trim().parse().ok().filter(|_| !is_array)?))
 }
 
 impl std::fmt::Display for DataType {

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::names::Namer;
+use crate::dialect::data::Pattern;
 use crate::model::{Column, DataType};
 use crate::sql::Sql;
 
@@ -21,6 +22,7 @@ pub(crate) struct Names {
     pub description: Option<String>,
     pub null: String,
     pub ignores_case: bool,
+    pub(super) lower_case: &'static Pattern,
     /// Its value in the state before, in the member's first and last states, and the number of its run of equal values.
     pub old: String,
     pub first: String,
@@ -41,6 +43,7 @@ impl Names {
             data_type: data_type.clone(),
             description: None,
             ignores_case: false,
+            lower_case: &namer.sql.spell().lower_case,
             old: String::new(),
             first: String::new(),
             last: String::new(),
@@ -89,19 +92,14 @@ impl Col {
         }
     }
 
-    /// As [`Self::on`], in the collation that stages have, so that the two can meet in a UNION.
-    pub fn like_staged(&self, alias: &str, sql: &Sql) -> String {
-        sql.like_staged(&self.on(alias), &self.data_type)
-    }
-
     pub fn differs(&self, left: &str, right: &str, sql: &Sql) -> String {
         sql.differs(&self.on(left), &self.on(right), &self.data_type)
     }
 }
 
-/// Queries call a stage `src`, `chg` or `ver`, and a stored table anything else.
+/// Queries call a stage `src`, `chg`, `ver` or `v_row`, and a stored table anything else.
 pub(super) fn is_stage(alias: &str) -> bool {
-    matches!(alias, "" | "src" | "chg" | "ver")
+    matches!(alias, "" | "src" | "chg" | "ver" | "v_row")
 }
 
 /// An item of a select list, with `AS` unless it is the column of that name in `alias`.

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use super::column::{Col, Names};
+use super::fault::Wording;
 use super::key::Key;
 use super::lookup::{Input, Join};
 use super::names::Namer;
-use super::query::Query;
-use super::relation::named;
-use super::source;
 use super::table::Table;
 use crate::model::{DataType, Dimension, Fact, Grain, Missing, Role, TimeZone};
 use crate::sql::Sql;
@@ -20,8 +18,24 @@ pub(crate) struct FactTable {
     /// Those that are neither in the key nor looked up.
     pub columns: Vec<Col>,
     pub joins: Vec<Join>,
-    /// What only lookups read, with its value in the source.
-    pub(super) unstored: Vec<(Col, String)>,
+    /// What only lookups read.
+    pub(super) unstored: Vec<(Col, Unstored)>,
+    /// That of the first dated lookup's dimension.
+    pub zone: TimeZone,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Unstored {
+    pub from: String,
+    pub purpose: Purpose,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Purpose {
+    Key,
+    Fill,
+    /// A date on the clock of that zone.
+    Date(TimeZone),
 }
 
 impl FactTable {
@@ -29,41 +43,61 @@ impl FactTable {
         let mut namer = Namer::new(sql);
         let key = Key { sql: sql.clone(), columns: spec.key.iter().map(|it| Col::new(&mut namer, it)).collect() };
         let columns: Vec<_> = spec.columns.iter().map(|column| Col::new(&mut namer, column)).collect();
+        let dated = spec.lookups.iter().find(|lookup| lookup.at.is_some()).or(spec.lookups.first());
+        let zone = dated.and_then(|it| dimensions.get(it.dimension)).map_or(TimeZone::utc(), |it| it.time_zone.clone());
         let mut fact =
-            Self { sql: sql.clone(), spec: spec.clone(), key, columns, joins: Vec::new(), unstored: Vec::new() };
+            Self { sql: sql.clone(), spec: spec.clone(), key, columns, joins: Vec::new(), unstored: Vec::new(), zone };
         for lookup in &spec.lookups {
             let Some(table) = dimensions.get(lookup.dimension).map(|spec| Table::new(spec, sql)) else { continue };
             let key_type = if lookup.returns_durable_key { &DataType::BigInt } else { &table.surrogate_key.data_type };
             let column =
                 Names { description: lookup.description.clone(), ..Names::new(&mut namer, &lookup.name, key_type) };
             let alias = namer.free(&format!("dim_{}", lookup.name));
-            let mut input = |from: &str, data_type: &DataType, stage: fn(&Sql, &str, &DataType) -> String| {
-                fact.input(&mut namer, from, data_type, stage(sql, &source::read(sql, from), data_type))
-            };
+            let mut input =
+                |from: &str, data_type: &DataType, purpose| fact.input(&mut namer, from, data_type, purpose);
             let keys = lookup.matches.iter().zip(&table.key.columns);
-            let keys = keys.map(|(from, key)| input(from, &key.data_type, Sql::staged_key)).collect();
-            let at = lookup.at.as_ref().map(|from| input(from, &DataType::Timestamp, Sql::staged));
+            let keys = keys.map(|(from, key)| input(from, &key.data_type, Purpose::Key)).collect();
+            let on_its_clock = || Purpose::Date(table.spec.time_zone.clone());
+            let at = lookup.at.as_ref().map(|from| input(from, &DataType::Timestamp, on_its_clock()));
             let fill = lookup.fill.iter().filter_map(|(name, from)| {
                 let target = table.all(Role::is_attribute).find(|column| column.label == *name)?;
-                Some((target.clone(), input(from, &target.data_type, Sql::staged)))
+                Some((target.clone(), input(from, &target.data_type, Purpose::Fill)))
             });
             let fill = fill.collect();
-            fact.joins.push(Join { spec: lookup.clone(), table, column: column.into(), alias, keys, at, fill });
+            let at_in_own_zone = match (&at, &lookup.at) {
+                (Some(Input::Stored(stored)), Some(from))
+                    if matches!(stored.data_type, DataType::Date | DataType::Timestamp)
+                        && table.spec.time_zone.name != fact.zone.name =>
+                {
+                    Some(fact.stage(&mut namer, from, &stored.data_type, on_its_clock()))
+                }
+                _ => None,
+            };
+            let (spec, column) = (lookup.clone(), column.into());
+            fact.joins.push(Join { spec, table, column, alias, keys, at, at_in_own_zone, fill });
         }
         fact
     }
 
-    fn input(&mut self, namer: &mut Namer, from: &str, data_type: &DataType, value: String) -> Input {
+    fn input(&mut self, namer: &mut Namer, from: &str, data_type: &DataType, purpose: Purpose) -> Input {
         let stored = self.spec.stored(from).and_then(|stored| self.read().find(|column| column.label == stored.name));
-        if let Some(column) = stored {
-            return Input::Stored(column.clone());
-        }
-        if let Some((column, _)) = self.unstored.iter().find(|(_, staged)| *staged == value) {
-            return Input::Staged(column.clone());
+        stored.cloned().map_or_else(|| Input::Staged(self.stage(namer, from, data_type, purpose)), Input::Stored)
+    }
+
+    fn stage(&mut self, namer: &mut Namer, from: &str, data_type: &DataType, purpose: Purpose) -> Col {
+        let wanted = Unstored { from: from.to_owned(), purpose };
+        if let Some((column, _)) =
+            self.unstored.iter().find(|(it, known)| *known == wanted && it.data_type == *data_type)
+        {
+            return column.clone();
         }
         let column = Col::from(Names::new(namer, from, data_type));
-        self.unstored.push((column.clone(), value));
-        Input::Staged(column)
+        self.unstored.push((column.clone(), wanted));
+        column
+    }
+
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { sql: &self.sql, table: &self.spec.name }
     }
 
     /// The stored columns that come straight from the source.
@@ -81,24 +115,8 @@ impl FactTable {
         self.key.columns.iter().chain(self.replaced())
     }
 
-    pub fn source(&self) -> Query {
-        let sql = &*self.sql;
-        let keys = self.spec.key.iter().map(|key| sql.staged_key(&source::read(sql, &key.from), &key.data_type));
-        let others =
-            self.spec.columns.iter().map(|column| sql.staged(&source::read(sql, &column.from), &column.data_type));
-        let stored = self.read().zip(keys.chain(others)).map(|(column, value)| named(&column.name, value));
-        let unstored = self.unstored.iter().map(|(column, value)| named(&column.name, value.as_str()));
-        source::query(&self.spec.source, stored.chain(unstored).collect())
-    }
-
-    /// That of the first dated lookup's dimension.
-    pub fn time_zone(&self) -> TimeZone {
-        let dated = self.joins.iter().find(|join| join.at.is_some()).or(self.joins.first());
-        dated.map_or(TimeZone { name: "UTC".into(), windows: None }, |join| join.table.spec.time_zone.clone())
-    }
-
     pub fn change_date(&self) -> String {
-        self.sql.change_date(&self.time_zone(), Grain::Timestamp)
+        self.sql.change_date(&self.zone, Grain::Timestamp)
     }
 
     pub fn with(&self, missing: Missing) -> impl Iterator<Item = &Join> {

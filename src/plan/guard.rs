@@ -2,30 +2,38 @@
 
 use serde::Serialize;
 
-use super::column::Col;
+use super::fault::{Fault, Wording};
 use super::key::Key;
 use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Relation, Stage};
-use crate::model::{DataType, TableName};
+use crate::model::{DataType, Grain, TimeZone};
 use crate::sql::{Sql, join};
 
-/// A query with a row for each fault.
+/// A change date further ahead is taken for a slip.
+const MOST_DAYS_AHEAD: i64 = 366;
+
+/// A query with a row for each fault: its `guard_order`, its `problem` and the key.
 #[derive(Clone, Serialize)]
 pub(crate) struct Guard {
     #[serde(skip)]
     subject: Subject,
-    /// SQL for the error's text, over such a row.
     #[serde(skip)]
-    pub message: String,
-    /// The rows in which to look for NULL keys and bad values, and the members among which to look for duplicates.
-    pub checked: Relation,
-    pub suspects: Option<Relation>,
-    null_key_cause: &'static str,
-    /// What one key's rows must agree on, if they have anything but the key.
-    distinct: Option<Vec<String>>,
-    member_as_key: String,
-    one_row_for: String,
-    faults: Vec<Fault>,
+    key: Key,
+    /// The stage that has each row's problem.
+    checked: Relation,
+    null_key: String,
+    /// SQL for the text of that problem.
+    bad_value: String,
+    pub duplicates: Option<Duplicates>,
+    /// Faults of the load as a whole.
+    pub far_future: Option<Fault>,
+    pub change_date: Vec<Fault>,
+    no_table: &'static str,
+    /// Faults of a source row that rest on the load's dates.
+    pub row_dates: Vec<Fault>,
+    /// The problems of a member whose rows cannot be put in order.
+    pub mixed_offsets: Option<String>,
+    pub runs_backwards: Option<String>,
     pub delete_limit: Option<DeleteLimit>,
     pub late: Option<LateRows>,
     /// The late rows that `late: skip` passes over, for an engine that reports them with the faults.
@@ -36,14 +44,24 @@ pub(crate) struct Guard {
 shape!(Guard, "queries/guards.sql");
 
 #[derive(Clone, Serialize)]
-struct Fault {
-    condition: String,
-    cause: String,
+pub(crate) struct Duplicates {
+    problem: String,
+    /// What one key's rows must agree on, unless that is all of the stage as it stands.
+    distinct: Option<Vec<String>>,
+    member_as_key: String,
+    /// Whether a member is told by one plain column.
+    is_simple: bool,
+    one_row_for: String,
+    sound_rows: String,
+    /// The members among which to look, if not all.
+    pub suspects: Option<Relation>,
+    /// The stage to be written, if it comes from another reading of the source.
+    written: Option<Relation>,
 }
 
 #[derive(Clone, Serialize)]
 pub(crate) struct DeleteLimit {
-    pub cause: String,
+    pub problem: String,
     pub percent: Option<String>,
     /// The stage that has each row's action, and those of its rows that delete.
     pub judged: Relation,
@@ -56,6 +74,7 @@ pub(crate) struct DeleteLimit {
 /// How to find the late rows that history contradicts.
 #[derive(Clone, Serialize)]
 pub(crate) struct LateRows {
+    pub problem: String,
     pub judged: Relation,
     pub versions: Fragment,
     pub row_date: String,
@@ -66,28 +85,50 @@ pub(crate) struct LateRows {
 /// A lookup with `missing: fail`.
 #[derive(Clone, Serialize)]
 pub(crate) struct RequiredMember {
-    pub cause: String,
+    pub problem: String,
     pub join: Fragment,
     pub found: String,
 }
 
 impl Guard {
-    /// `dating` is what tells one key's rows apart, and `values` what they must agree on.
-    pub(super) fn new(subject: Subject, table: &TableName, key: &Key, dating: &[&str], values: Vec<String>) -> Self {
-        let (sql, dating) = (&key.sql, dating.iter().map(|name| (*name).to_owned()));
-        let has_values = !values.is_empty();
-        let distinct: Vec<_> = key.member_as_key().into_iter().chain(dating.clone()).chain(values).collect();
-        let table = sql.text(&format!(": {}: ", sql.renamed(table)));
+    /// `dating` is what tells one key's rows apart, and `values` are the staged columns that they must agree on.
+    pub(super) fn new(
+        subject: Subject,
+        wording: Wording,
+        key: &Key,
+        dating: &[&str],
+        values: &[(&str, &DataType)],
+    ) -> Self {
+        let (sql, dating) = (wording.sql, dating.iter().map(|name| (*name).to_owned()));
+        let exact: Vec<_> = values.iter().map(|(name, data_type)| exactly(sql, name, data_type)).collect();
+        let is_as_it_stands = !key.ignores_case() && exact.iter().zip(values).all(|(exact, (name, _))| exact == name);
+        let listed = key.member_as_key().into_iter().chain(dating.clone()).chain(exact).chain(["problem".into()]);
+        let duplicates = Duplicates {
+            problem: wording.problem("duplicate_key", "rows disagree"),
+            distinct: (!is_as_it_stands).then(|| listed.collect()),
+            member_as_key: key.member_as_key().join(", "),
+            is_simple: key.columns.len() == 1 && !key.ignores_case(),
+            one_row_for: join([key.list("")].into_iter().chain(dating), ", "),
+            sound_rows: sql.spell().count_if.of("problem IS NULL"),
+            suspects: None,
+            written: None,
+        };
         Self {
             subject,
-            message: sql.concatenate(["error_code".into(), table, "cause".into(), key.text(" for ", "")]),
+            key: key.clone(),
             checked: Stage::Source.into(),
-            suspects: None,
-            null_key_cause: if key.columns.len() == 1 { "'the key is NULL'" } else { "'a part of the key is NULL'" },
-            distinct: has_values.then_some(distinct),
-            member_as_key: key.member_as_key().join(", "),
-            one_row_for: join([key.list("")].into_iter().chain(dating), ", "),
-            faults: Vec::new(),
+            null_key: wording.problem(
+                "null_key",
+                if key.columns.len() == 1 { "the key is NULL" } else { "a part of the key is NULL" },
+            ),
+            bad_value: sql.concatenate([wording.problem("bad_value", ""), "problem".into()]),
+            duplicates: (!values.is_empty()).then_some(duplicates),
+            far_future: None,
+            change_date: Vec::new(),
+            no_table: &sql.spell().no_table,
+            row_dates: Vec::new(),
+            mixed_offsets: None,
+            runs_backwards: None,
             delete_limit: None,
             late: None,
             skipped: None,
@@ -95,29 +136,28 @@ impl Guard {
         }
     }
 
-    /// Adds a `bad_value` condition on the rows of `src`.
-    pub(super) fn refuse(&mut self, sql: &Sql, condition: String, cause: &str) {
-        self.faults.push(Fault { condition, cause: sql.text(cause) });
+    pub(super) fn refuse_far_future(&mut self, wording: Wording, change_date: &str, zone: &TimeZone) {
+        let limit = wording.sql.add_days(&wording.sql.clock(zone), MOST_DAYS_AHEAD, Grain::Timestamp);
+        let cause = format!("the change date is more than {MOST_DAYS_AHEAD} days after the clock");
+        self.far_future = Some(wording.bad_value(format!("{change_date} > {limit}"), &cause));
     }
 
-    pub(super) fn refuse_too_long(&mut self, sql: &Sql, value: &str, column: &Col) {
-        if let DataType::String(Some(length)) = column.data_type {
-            let condition = format!("{} > {length}", sql.spell().length.of(value));
-            self.refuse(sql, condition, &format!("{} is longer than {length}", column.label));
-        }
-    }
-
-    /// `required` is what else must hold for a NULL to be a fault.
-    pub(super) fn check_column(&mut self, sql: &Sql, column: &Col, required: Option<&str>) {
-        self.refuse_too_long(sql, &column.on("src"), column);
-        if let Some(also) = required {
-            self.refuse(sql, format!("{} IS NULL{also}", column.on("src")), &format!("{} is NULL", column.label));
-        }
+    /// The source may say something else when it is read again, so `written` has the problems, and is judged itself.
+    pub(super) fn judge_written(&mut self, written: Stage) {
+        self.checked = written.into();
+        self.duplicates.iter_mut().for_each(|duplicates| duplicates.written = Some(written.into()));
     }
 
     /// For an engine on which reading the changes means working them out again.
-    pub fn on_the_source_alone(self) -> Self {
-        Self { checked: Stage::Source.into(), suspects: None, ..self }
+    pub fn on_the_source_alone(mut self) -> Self {
+        self.duplicates.iter_mut().for_each(|duplicates| duplicates.suspects = None);
+        self
+    }
+
+    /// SQL for the error's text, over the query's row `alias`.
+    pub fn message(&self, alias: &str) -> String {
+        let problem = if alias.is_empty() { "problem".into() } else { format!("{alias}.problem") };
+        self.key.sql.concatenate([problem].into_iter().chain(self.key.known_text(alias)))
     }
 
     pub fn query(&self) -> Query {
@@ -126,7 +166,7 @@ impl Guard {
 }
 
 /// A select-list entry that DISTINCT compares exactly.
-pub(super) fn exactly(sql: &Sql, name: &str, data_type: &DataType) -> String {
+fn exactly(sql: &Sql, name: &str, data_type: &DataType) -> String {
     match sql.exact(name, data_type) {
         exact if exact == name => exact,
         exact => format!("{exact} AS {name}"),

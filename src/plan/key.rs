@@ -19,7 +19,7 @@ impl Key {
 
     /// The form of `value` that is equal for all spellings of one key.
     pub fn folded(column: &Col, value: String) -> String {
-        if column.ignores_case { format!("LOWER({value})") } else { value }
+        if column.ignores_case { column.lower_case.of(&value) } else { value }
     }
 
     pub fn list(&self, alias: &str) -> String {
@@ -29,6 +29,14 @@ impl Key {
     /// For GROUP BY and PARTITION BY.
     pub fn member(&self, alias: &str) -> String {
         self.each(", ", |column| Self::folded(column, column.on(alias)))
+    }
+
+    /// [`Self::member`] of a stored table that no load has vetted, whatever its collation and the session's.
+    pub fn exact_member(&self, alias: &str) -> String {
+        self.each(", ", |column| match Self::folded(column, column.on(alias)) {
+            folded if column.is_string() => self.sql.sorted(&folded, &column.data_type),
+            other => other,
+        })
     }
 
     /// [`Self::member`] as a select list that keeps the key's names.
@@ -86,6 +94,17 @@ impl Key {
 
     pub fn hash_inputs(&self, alias: &str) -> Vec<(String, DataType)> {
         self.columns.iter().map(|column| (Self::folded(column, column.on(alias)), column.data_type.clone())).collect()
+    }
+
+    /// SQL for text such as ` for id = 7`. It leaves out the parts that are NULL.
+    pub fn known_text(&self, alias: &str) -> Vec<String> {
+        let sql = &self.sql;
+        let part = |(index, column): (usize, &Col)| {
+            let lead = sql.text(&format!("{}{} = ", if index == 0 { " for " } else { ", " }, column.label));
+            let text = sql.concatenate([lead, sql.as_text(&column.on(alias), &column.data_type)]);
+            format!("COALESCE({text}, {})", sql.text(""))
+        };
+        self.columns.iter().enumerate().map(part).collect()
     }
 
     /// SQL for text such as `id = 7`, after `lead`.

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::column::Col;
+use super::column::{Col, is_stage};
 use super::relation::{Fragment, fragment};
-use super::source;
 use super::table::Table;
 use crate::model::{DataType, Grain, Lookup, Role};
-use crate::sql::join;
+use crate::sql::{Session, join};
 
 /// A column of the fact's source that a lookup reads.
 #[derive(Clone)]
@@ -26,6 +25,8 @@ pub(crate) struct Join {
     pub alias: String,
     pub keys: Vec<Input>,
     pub at: Option<Input>,
+    /// The source's date on this dimension's clock, where the fact stores it on another's.
+    pub at_in_own_zone: Option<Col>,
     /// Columns of the dimension, with what fills them in a placeholder.
     pub fill: Vec<(Col, Input)>,
 }
@@ -58,6 +59,11 @@ impl Join {
     /// Whether a stored fact has all that the join reads.
     pub fn can_repeat(&self) -> bool {
         self.keys.iter().chain(&self.at).all(Input::is_stored)
+    }
+
+    /// Whether doing it again for a stored fact must find the version that the load found.
+    pub fn repeats_exactly(&self) -> bool {
+        self.can_repeat() && self.at.is_some() && self.at_in_own_zone.is_none()
     }
 
     /// The business key that the fact `alias` names. `as_it_is` gets each part that needs no conversion.
@@ -105,11 +111,14 @@ impl Join {
     pub fn date(&self, alias: &str) -> Option<String> {
         let (sql, spec) = (&*self.table.sql, &self.table.spec);
         let (Input::Stored(column) | Input::Staged(column)) = self.at.as_ref()?;
+        let column = self.at_in_own_zone.as_ref().filter(|_| is_stage(alias)).unwrap_or(column);
         let value = column.on(alias);
         Some(match (&column.data_type, spec.grain) {
             (DataType::Date, Grain::Date) => value,
             (DataType::Timestamp, grain) => sql.cut(&value, grain),
-            (data_type, grain) => sql.cut(&source::local_time(sql, &value, Some(data_type), &spec.time_zone), grain),
+            (DataType::TimestampTz, grain) => sql.cut(&sql.in_zone(&value, &spec.time_zone), grain),
+            (DataType::Date, Grain::Timestamp) => sql.cast(&value, &DataType::Timestamp),
+            (_, grain) => sql.cut(&sql.wall_clock(&value, &spec.time_zone, Session::Unknown), grain),
         })
     }
 

@@ -10,6 +10,7 @@ pub(crate) mod definition;
 pub(crate) mod dimension;
 pub(crate) mod fact;
 pub(crate) mod fact_table;
+pub(crate) mod fault;
 pub(crate) mod fit;
 pub(crate) mod guard;
 pub(crate) mod key;

@@ -30,7 +30,7 @@ pub(crate) struct Namer<'a> {
 
 impl<'a> Namer<'a> {
     pub fn new(sql: &'a Sql) -> Self {
-        Self { sql, taken: work_names().map(String::from).collect() }
+        Self { sql, taken: work_names().map(String::from).chain(sql.variables().iter().cloned()).collect() }
     }
 
     pub fn free(&mut self, wanted: &str) -> String {

@@ -8,6 +8,7 @@ use super::relation::{Fragment, Stage};
 use super::stamp::Stamp;
 use super::write::Write;
 use crate::model::{Grain, TableName, TimeZone};
+use crate::sql::Sql;
 
 #[derive(Clone)]
 pub(crate) struct Routine {
@@ -57,6 +58,8 @@ impl Step {
 pub(crate) struct Report {
     pub counts: Vec<Count>,
     pub query: Query,
+    /// Without the counts that can only be 0.
+    pub short_query: Query,
 }
 
 #[derive(Clone, Serialize)]
@@ -83,13 +86,26 @@ impl Count {
 #[derive(Serialize)]
 struct Counted {
     counts: Vec<Count>,
+    /// SQL for each, over the stage or over its members.
+    figures: Vec<Option<Fragment>>,
     by_member: bool,
 }
 shape!(Counted, "queries/report.sql");
 
 impl Report {
     /// `by_member` if the stage has several rows for a member.
-    pub fn new(subject: impl Into<Subject>, counts: Vec<Count>, by_member: bool) -> Self {
-        Self { query: Selects::new(subject, Counted { counts: counts.clone(), by_member }).alone(), counts }
+    pub fn new(subject: impl Into<Subject>, sql: &Sql, counts: Vec<Count>, by_member: bool) -> Self {
+        let figure = |count: &Count| {
+            let condition =
+                count.condition.clone().map(|it| if by_member { format!("{} = 1", count.name) } else { it });
+            condition.map(|condition| sql.spell().count_if.of(&condition).into()).or(count.total.clone())
+        };
+        let subject = subject.into();
+        let query = |counts: Vec<Count>| {
+            let counted = Counted { figures: counts.iter().map(figure).collect(), counts, by_member };
+            Selects::new(subject.clone(), counted).alone()
+        };
+        let possible = counts.iter().filter(|count| figure(count).is_some()).cloned().collect();
+        Self { query: query(counts.clone()), short_query: query(possible), counts }
     }
 }

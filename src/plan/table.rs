@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 
 use super::column::{Col, Names};
 use super::defaults;
+use super::fault::Wording;
 use super::key::Key;
 use super::names::Namer;
 use super::relation::{Fragment, Relation, fragment};
@@ -46,6 +47,27 @@ impl Table {
 
     pub fn relation(&self) -> Relation {
         (&self.spec.name).into()
+    }
+
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { sql: &self.sql, table: &self.spec.name }
+    }
+
+    /// The select list that copies a row of `dim` into a stage.
+    pub fn whole_row(&self, has_neighbour: bool) -> String {
+        if !(self.sql.can().stages_inherit_identity && self.strategy == KeyStrategy::Identity) {
+            return "dim.*".into();
+        }
+        let key = &self.surrogate_key;
+        let others = self.all(|role| role != Role::SurrogateKey).map(|column| column.on("dim"));
+        let neighbour = has_neighbour.then(|| "dim.dimgen_next".into());
+        join([format!("{} AS {}", self.copied_key(), key.stored)].into_iter().chain(others).chain(neighbour), ", ")
+    }
+
+    /// The surrogate key of `dim`, as a plain number.
+    pub fn copied_key(&self) -> String {
+        let is_identity = self.sql.can().stages_inherit_identity && self.strategy == KeyStrategy::Identity;
+        self.surrogate_key.on("dim") + if is_identity { " + 0" } else { "" }
     }
 
     pub fn all(&self, picked: impl Fn(Role) -> bool) -> impl Iterator<Item = &Col> {
@@ -266,14 +288,14 @@ impl Table {
 
     /// An ORDER BY for the rows of `dim` that puts a member's latest version first.
     pub fn latest_first(&self) -> String {
-        let by_flag = || format!("CASE WHEN {} THEN 0 ELSE 1 END", self.is_current("dim").unwrap_or_default());
+        let by_flag = || format!("CASE WHEN {} THEN 0 ELSE 1 END ASC", self.is_current("dim").unwrap_or_default());
         self.version_order().map_or_else(by_flag, |order| format!("{} DESC", order.on("dim")))
     }
 
     /// The columns that place a row of `dim` among its member's versions.
     pub fn neighbours(&self, with_prior: bool) -> Vec<String> {
         let order = self.version_order().unwrap_or(&self.surrogate_key).on("dim");
-        let window = format!("({order}) OVER (PARTITION BY {} ORDER BY {order})", self.key.member("dim"));
+        let window = format!("({order}) OVER (PARTITION BY {} ORDER BY {order} ASC)", self.key.member("dim"));
         let prior = with_prior.then(|| format!("LAG{window} AS dimgen_prior"));
         prior.into_iter().chain([format!("LEAD{window} AS dimgen_next")]).collect()
     }
@@ -283,10 +305,14 @@ impl Table {
         fragment!["(SELECT dim.*, ", self.neighbours(with_prior).join(", "), " FROM ", versions, " AS dim)"]
     }
 
+    /// Whether a row says by itself that it is current.
+    pub fn tells_current(&self) -> bool {
+        self.spec.history.is_none() || self.marked_current("dim", true).is_some()
+    }
+
     /// The table, in a form that tells which rows are current.
     pub fn current_rows(&self) -> Fragment {
-        let is_told = self.spec.history.is_none() || self.marked_current("dim", true).is_some();
-        if is_told { self.relation().into() } else { self.with_neighbours(self.relation(), false) }
+        if self.tells_current() { self.relation().into() } else { self.with_neighbours(self.relation(), false) }
     }
 
     /// `versions`, in a form that tells when each ends.

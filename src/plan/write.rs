@@ -51,6 +51,8 @@ pub(crate) struct Assignment {
     pub value: Fragment,
     /// A name for the value, if it needs more than the stage's own row and so cannot stand in a MERGE's VALUES.
     pub computed_as: Option<&'static str>,
+    /// Whether it is a version's start, end or current flag.
+    pub dates_version: bool,
 }
 
 impl Write {
@@ -69,7 +71,7 @@ impl Change {
 
 impl Assignment {
     pub fn new(column: &Col, value: impl Into<Fragment>) -> Self {
-        Self { column: column.stored.clone(), value: value.into(), computed_as: None }
+        Self { column: column.stored.clone(), value: value.into(), computed_as: None, dates_version: false }
     }
 
     pub fn staged(column: &Col) -> Self {

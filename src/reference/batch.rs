@@ -10,7 +10,7 @@ use super::rules::{Key, Rules};
 use super::value::{Value, delete_marker};
 use super::{LoadError, time};
 use crate::Dialect;
-use crate::model::{Column, DataType, Dimension, SourceColumn};
+use crate::model::{Column, DataType, Dimension, Rule, SourceColumn};
 
 /// What a row says about its member.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,24 @@ pub(super) struct Row {
 impl Row {
     pub fn made_up(at: DateTime, content: Content) -> Self {
         Self { index: None, at, order: Value::Null, content, overtaken: false }
+    }
+
+    /// Takes for each NULL in a Type 1.5 column the latest value among `rows`, if its row may give it.
+    /// A delete takes and gives none.
+    pub fn knowing(mut self, rules: &Rules, rows: &[Self], may_give: impl Fn(&Self) -> bool) -> Self {
+        let Content::Values { values, .. } = &mut self.content else { return self };
+        for (index, (attribute, value)) in rules.spec.attributes.iter().zip(values).enumerate() {
+            let latest = rows.iter().rev().find_map(|row| match &row.content {
+                Content::Values { values, .. } => Some((row, values.get(index).filter(|known| !known.is_null())?)),
+                Content::Delete => None,
+            });
+            if let Some((_, known)) = latest.filter(|(row, _)| may_give(row) && attribute.rule == Rule::Type1_5)
+                && value.is_null()
+            {
+                value.clone_from(known);
+            }
+        }
+        self
     }
 
     /// At one moment, a row that the load made up comes before those of the source.
@@ -80,17 +98,23 @@ struct Unchecked {
     index: usize,
     key: Key,
     at: Option<Moment>,
+    has_offset: bool,
     order: Value,
     content: Content,
 }
 
 /// Refuses a change date that is likely a slip, and would make every later load late.
 pub(super) fn check_change_date(rules: &Rules, change_date: DateTime, clock: Timestamp) -> Result<(), LoadError> {
-    let ahead = change_date.duration_since(rules.zone.to_datetime(clock));
-    if rules.spec.source.allow_future || ahead <= SignedDuration::from_hours(366 * 24) {
-        return Ok(());
-    }
-    let message = format!("{}: the change date is more than 366 days after the clock", rules.spec.name);
+    let (spec, ahead) = (&rules.spec, rules.tick(change_date).duration_since(rules.zone.to_datetime(clock)));
+    let dates_rows = spec.source.effective_at.is_none() || spec.deletes_when_absent();
+    let cause = match outside_history(rules, change_date).filter(|_| dates_rows) {
+        _ if !spec.source.allow_future && ahead > SignedDuration::from_hours(366 * 24) => {
+            "is more than 366 days after the clock"
+        }
+        Some(cause) => cause,
+        None => return Ok(()),
+    };
+    let message = format!("{}: the change date {cause}", spec.name);
     Err(LoadError { code: "bad_value", row: None, column: None, message })
 }
 
@@ -104,22 +128,32 @@ pub(super) fn read(
     if let Some(row) = input.iter().find(lacks_key) {
         return Err(row.refuse("null_key", "a part of the key is NULL", |column| &column.from));
     }
-    if let Some((row, reason)) = input.iter().find_map(|row| Some((row, loss(&rules.spec, row)?))) {
-        return Err(row.refuse("bad_value", &reason, |column| &column.from));
-    }
-
-    let mut rows = input.iter().map(|row| parse(rules, row, change_date)).collect::<Result<Vec<_>, _>>()?;
     let refuse = |code, reason: &str, row: &Unchecked| rules.refuse(code, reason, &row.key, Some(row.index));
+    // A row with a bad value is nobody's duplicate.
+    let (mut rows, mut bad_rows) = (Vec::new(), Vec::new());
+    for row in input {
+        if let Some(reason) = loss(&rules.spec, row) {
+            bad_rows.push(row.refuse("bad_value", &reason, |column| &column.from));
+            continue;
+        }
+        let row = parse(rules, row, change_date)?;
+        match bad_value(rules, &row) {
+            Some(reason) => bad_rows.push(refuse("bad_value", &reason, &row)),
+            None => rows.push(row),
+        }
+    }
     let mut contents = BTreeMap::new();
     for row in &rows {
         if *contents.entry((rules.identity(&row.key), row.at, &row.order)).or_insert(&row.content) != &row.content {
             return Err(refuse("duplicate_key", "rows disagree", row));
         }
     }
-    for row in &rows {
-        if let Some(reason) = bad_value(rules, row).or_else(|| bad_date(rules, row.at?.wall_clock, change_date)) {
-            return Err(refuse("bad_value", &reason, row));
-        }
+    let bad_dates = rows.iter().filter_map(|row| {
+        bad_date(rules, row.at?.wall_clock, change_date)
+            .map(|cause| refuse("bad_value", &format!("the date {cause}"), row))
+    });
+    if let Some(error) = bad_rows.into_iter().chain(bad_dates).next() {
+        return Err(error);
     }
 
     rows.sort_by(|a, b| (a.at, &a.order, &a.key).cmp(&(b.at, &b.order, &b.key)));
@@ -132,6 +166,16 @@ pub(super) fn read(
 
 /// One member's sorted rows, unless their ticks run backwards.
 fn arrivals(rules: &Rules, sorted: &[Unchecked]) -> Result<Arrivals, LoadError> {
+    if let Some(first) = sorted.first().filter(|_| !rules.spec.time_zone.is_utc())
+        && sorted.iter().any(|row| row.has_offset != first.has_offset)
+    {
+        return Err(rules.refuse(
+            "bad_value",
+            "the date has an offset in only some rows",
+            &first.key,
+            Some(first.index),
+        ));
+    }
     let (mut rows, mut earliest_after) = (Vec::new(), None::<DateTime>);
     for of_one_moment in sorted.chunk_by(|a, b| a.at == b.at).rev() {
         let Some(at) = of_one_moment.first().and_then(|row| row.at).map(|at| at.wall_clock) else { continue };
@@ -187,7 +231,11 @@ fn parse(rules: &Rules, row: &InputRow, change_date: DateTime) -> Result<Uncheck
         let reason = spec.reason_source().and_then(|name| row.text(name)).map(str::to_owned);
         Content::Values { values: values.collect::<Result<_, _>>()?, reason }
     };
-    Ok(Unchecked { index: row.index, key, at, order, content })
+    // Where the spec states a type that has a zone, or no time, all rows are alike.
+    let is_untold = |it: &&SourceColumn| !matches!(it.data_type, Some(DataType::TimestampTz | DataType::Date));
+    let date = spec.source.effective_at.as_ref().filter(is_untold);
+    let has_offset = date.is_some_and(|column| row.value(&column.name, &DataType::TimestampTz).is_ok());
+    Ok(Unchecked { index: row.index, key, at, has_offset, order, content })
 }
 
 fn moment(rules: &Rules, row: &InputRow, effective_at: &SourceColumn) -> Result<Option<Moment>, LoadError> {
@@ -227,16 +275,16 @@ fn misfit(column: &Column, value: &Value) -> Option<String> {
     }
 }
 
-fn bad_date(rules: &Rules, at: DateTime, change_date: DateTime) -> Option<String> {
+fn outside_history(rules: &Rules, at: DateTime) -> Option<&'static str> {
     let tick = rules.tick(at);
-    let reason = if rules.spec.dates().and_then(|dates| dates.open_end).is_some_and(|open_end| tick >= open_end) {
-        "the date is at or past the open end"
-    } else if rules.fixed_starts().any(|start| tick < start) {
-        "the date is before history begins"
-    } else if !rules.spec.source.allow_future && tick.duration_since(change_date) > SignedDuration::from_hours(24) {
-        "the date is more than a day after the change date"
-    } else {
-        return None;
-    };
-    Some(reason.to_owned())
+    if rules.spec.dates().and_then(|dates| dates.open_end).is_some_and(|open_end| tick >= open_end) {
+        return Some("is at or past the open end");
+    }
+    rules.fixed_starts().any(|start| tick < start).then_some("is before history begins")
+}
+
+fn bad_date(rules: &Rules, at: DateTime, change_date: DateTime) -> Option<&'static str> {
+    let is_ahead = rules.tick(at).duration_since(change_date) > SignedDuration::from_hours(24);
+    let ahead = (is_ahead && !rules.spec.source.allow_future).then_some("is more than a day after the change date");
+    outside_history(rules, at).or(ahead)
 }

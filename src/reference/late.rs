@@ -10,7 +10,7 @@ use crate::model::Rule;
 /// Applies the last row of each tick, and returns the first late row that had to be passed over.
 pub(super) fn load(rules: &Rules, versions: &mut Vec<Version>, rows: &[Row], change_date: DateTime) -> Option<Row> {
     let ticks = rows.chunk_by(|a, b| rules.tick(a.at) == rules.tick(b.at));
-    let mut rows: Vec<Row> = ticks.filter_map(<[Row]>::last).cloned().collect();
+    let mut rows: Vec<Row> = ticks.filter_map(|rows| standing(rules, versions, rows)).collect();
     if let Some(present) = rows.last_mut().filter(|_| rules.spec.deletes_when_absent())
         && is_late(rules, versions, present, change_date)
     {
@@ -28,6 +28,16 @@ pub(super) fn load(rules: &Rules, versions: &mut Vec<Version>, rows: &[Row], cha
     }
     *versions = timeline.finish();
     passed_over
+}
+
+/// The row that stands for those of one tick.
+fn standing(rules: &Rules, versions: &[Version], rows: &[Row]) -> Option<Row> {
+    let (last, earlier) = rows.split_last()?;
+    // The stored value may come from a later row of that tick.
+    let last_seen = versions.last().and_then(|latest| latest.last_seen);
+    let is_superseded =
+        |row: &Row| last_seen.is_some_and(|seen| row.at < seen && rules.tick(row.at) == rules.tick(seen));
+    Some(last.clone().knowing(rules, earlier, |row| !is_superseded(row)))
 }
 
 fn is_late(rules: &Rules, versions: &[Version], row: &Row, change_date: DateTime) -> bool {

@@ -24,11 +24,15 @@ struct Kept {
 }
 
 impl Seen {
-    fn keep(&mut self, rules: &Rules, row: Row) {
-        let kept = self.ticks.entry(rules.tick(row.at)).or_default();
-        let slot = if row.content == Content::Delete { &mut kept.delete } else { &mut kept.row };
-        if slot.as_ref().is_none_or(|old| old.position() <= row.position()) {
-            *slot = Some(row);
+    /// Takes in rows of one tick. A row at the position of a kept one comes after it.
+    fn keep(&mut self, rules: &Rules, rows: &[Row]) {
+        let Some(first) = rows.first() else { return };
+        let kept = self.ticks.entry(rules.tick(first.at)).or_default();
+        let (deletes, others) = rows.iter().partition::<Vec<_>, _>(|row| row.content == Content::Delete);
+        for (slot, arrived) in [(&mut kept.delete, deletes), (&mut kept.row, others)] {
+            let mut all: Vec<_> = slot.iter().chain(arrived).cloned().collect();
+            all.sort_by(|a, b| a.position().cmp(&b.position()));
+            *slot = all.pop().map(|last| last.knowing(rules, &all, |_| true));
         }
     }
 
@@ -52,7 +56,7 @@ impl Seen {
             copies.extend(gap.map(|end| Row::made_up(end, Content::Delete)));
         }
         for copy in copies {
-            self.keep(rules, copy);
+            self.keep(rules, &[copy]);
         }
     }
 }
@@ -61,9 +65,8 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
     if member.seen.ticks.is_empty() {
         member.seen.seed(rules, &member.versions);
     }
-    // The side table has only wall-clock times, which would put an overtaken row last.
-    for row in rows.iter().filter(|row| !row.overtaken) {
-        member.seen.keep(rules, row.clone());
+    for rows in rows.chunk_by(|a, b| rules.tick(a.at) == rules.tick(b.at)) {
+        member.seen.keep(rules, &without_overtaken(rules, rows));
     }
     let Some((&earliest, _)) = member.seen.ticks.iter().find(|(_, kept)| kept.row.is_some()) else {
         return;
@@ -85,6 +88,13 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
     }
     member.versions = timeline.finish();
     hand_back_keys(rules, &stored, &mut member.versions, earliest);
+}
+
+/// The side table has only wall-clock times, which would put an overtaken row last. So it is left out, and hands its
+/// Type 1.5 values over.
+fn without_overtaken(rules: &Rules, rows: &[Row]) -> Vec<Row> {
+    let left = rows.iter().filter(|row| !row.overtaken);
+    left.map(|row| row.clone().knowing(rules, rows, |giver| giver.overtaken)).collect()
 }
 
 fn hand_back_keys(rules: &Rules, stored: &[Version], replayed: &mut [Version], earliest: DateTime) {

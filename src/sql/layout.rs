@@ -2,13 +2,21 @@
 //!
 //! Control characters, which no name or literal holds, mark values in the text until [`finish`] lays it out.
 
+use super::fold;
+
 const START: char = '\u{1}';
 const END: char = '\u{2}';
 const KEPT_NEWLINE: char = '\u{3}';
+const UNBROKEN: char = '\u{4}';
 
 /// Users' text, whose lines must stay exactly as they are.
 pub(crate) fn verbatim(text: &str) -> String {
     text.replace('\n', KEPT_NEWLINE.encode_utf8(&mut [0; 4]))
+}
+
+/// As [`verbatim`], and its line is never folded: users' SQL, or a literal that is spelled in pieces.
+pub(crate) fn unbroken(sql: &str) -> String {
+    format!("{UNBROKEN}{}", verbatim(sql))
 }
 
 /// A value whose later lines take the indentation of the line that it starts on.
@@ -16,7 +24,17 @@ pub(crate) fn block(text: &str) -> String {
     format!("{START}{text}{END}")
 }
 
+/// For text that is not yet as wide as it will be.
 pub(crate) fn finish(text: String) -> String {
+    lay_out(text, false)
+}
+
+/// For plain SQL, whose long lines are folded too.
+pub(crate) fn finish_folded(text: String) -> String {
+    lay_out(text, true)
+}
+
+fn lay_out(text: String, folds: bool) -> String {
     let indented = indent(text);
     let mut lines = indented.trim_matches('\n').split('\n').map(|line| line.trim_end_matches(' ')).peekable();
     let mut finished = String::with_capacity(indented.len());
@@ -29,11 +47,16 @@ pub(crate) fn finish(text: String) -> String {
         let ends_list =
             first_word.starts_with(')') || ["SELECT", "INTO", "FROM", "WHERE", "WHEN"].contains(&first_word);
         let is_comment = line.trim_start().starts_with("--");
-        finished += line.strip_suffix(',').filter(|_| ends_list && !is_comment).unwrap_or(line);
-        finished.push('\n');
+        let line = line.strip_suffix(',').filter(|_| ends_list && !is_comment).unwrap_or(line);
+        if folds && line.len() > fold::WIDTH && !line.contains([KEPT_NEWLINE, UNBROKEN]) {
+            finished += &fold::sql_line(line, fold::WIDTH);
+        } else {
+            finished
+                .extend(line.chars().filter(|it| *it != UNBROKEN).map(|it| if it == KEPT_NEWLINE { '\n' } else { it }));
+            finished.push('\n');
+        }
     }
-    drop(indented);
-    finished.replace(KEPT_NEWLINE, "\n")
+    finished
 }
 
 fn indent(text: String) -> String {

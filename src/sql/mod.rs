@@ -1,13 +1,16 @@
 //! Names and expressions, spelled for one dialect. Users' text becomes SQL here and nowhere else.
 
+pub(crate) mod fold;
 mod hash;
 pub(crate) mod layout;
 mod names;
+mod reading;
 mod values;
 
 use std::collections::HashSet;
 
 pub(crate) use names::folder;
+pub(crate) use reading::Session;
 
 use crate::dialect::data::{Capabilities, DialectData, Limits, Packaging, Spellings, Writing};
 use crate::model::Settings;

@@ -13,6 +13,11 @@ impl Sql {
             && !self.reserved.contains(name.to_ascii_lowercase().as_str())
     }
 
+    /// The words that a load's language keeps for its own variables.
+    pub fn variables(&self) -> &'static [String] {
+        &self.data.names.variables
+    }
+
     /// Quoted only if it must be, or if the settings ask.
     pub fn name(&self, name: &str) -> String {
         if self.is_plain(name) && !self.settings.always_quote {

@@ -32,7 +32,7 @@ impl Sql {
         if matches!(data_type, DataType::String(_)) { self.data.types.string_key.of(&name) } else { name }
     }
 
-    fn string_type(&self, length: Option<u32>, spare: u32) -> String {
+    pub(super) fn string_type(&self, length: Option<u32>, spare: u32) -> String {
         let types = &self.data.types;
         let units =
             |characters: u32| length.map(|n| n.saturating_add(characters).saturating_mul(types.units_per_character));
@@ -53,8 +53,10 @@ impl Sql {
 
     pub fn text(&self, text: &str) -> String {
         let text = text.replace(|character: char| character.is_control() && !"\n\r\t".contains(character), " ");
-        let escaped = self.spell().text_escapes.iter().fold(text, |text, (from, to)| text.replace(from, to));
-        layout::verbatim(&self.spell().text.of(&escaped))
+        let escapes = &self.spell().text_escapes;
+        let is_in_pieces = escapes.iter().any(|(from, to)| to.contains(' ') && text.contains(from));
+        let literal = self.spell().text.of(&escapes.iter().fold(text, |text, (from, to)| text.replace(from, to)));
+        if is_in_pieces { layout::unbroken(&literal) } else { layout::verbatim(&literal) }
     }
 
     pub fn moment(&self, at: DateTime, grain: Grain) -> String {
@@ -90,9 +92,14 @@ impl Sql {
         }
     }
 
+    /// The same, as a guard reads it.
+    pub fn guarded_date(&self, change_date: &str) -> String {
+        self.spell().date_variable.as_deref().unwrap_or(change_date).into()
+    }
+
     /// The same, as a write reads it.
     pub fn written_date(&self, change_date: &str) -> String {
-        if self.stages_carry_date() { "chg.load_date" } else { change_date }.into()
+        if self.stages_carry_date() { "chg.load_date".into() } else { self.guarded_date(change_date) }
     }
 
     pub fn null(&self, data_type: &DataType) -> String {
@@ -101,31 +108,6 @@ impl Sql {
 
     pub fn cast(&self, value: &str, data_type: &DataType) -> String {
         format!("CAST({value} AS {})", self.type_name(data_type))
-    }
-
-    /// A source's value in the dimension's type. A string is never cut to fit, so that a guard can refuse it.
-    pub fn staged(&self, value: &str, data_type: &DataType) -> String {
-        match data_type {
-            DataType::String(length) => self.spell().staged_string.fill(&[value, &self.string_type(*length, 1)]),
-            DataType::Uuid => self.spell().staged_uuid.of(value),
-            DataType::TimestampTz => self.spell().staged_timestamptz.of(value),
-            _ => self.cast(value, data_type),
-        }
-    }
-
-    pub fn staged_key(&self, value: &str, data_type: &DataType) -> String {
-        match data_type {
-            DataType::String(length) => self.spell().staged_string_key.fill(&[value, &self.string_type(*length, 1)]),
-            _ => self.staged(value, data_type),
-        }
-    }
-
-    /// A stored value, fit to meet a staged one in a UNION.
-    pub fn like_staged(&self, value: &str, data_type: &DataType) -> String {
-        match data_type {
-            DataType::String(length) => self.spell().stored_string.fill(&[value, &self.string_type(*length, 1)]),
-            _ => value.to_owned(),
-        }
     }
 
     /// A form of the value that DISTINCT compares exactly.
@@ -156,7 +138,11 @@ impl Sql {
     }
 
     pub fn as_text(&self, value: &str, data_type: &DataType) -> String {
-        if *data_type == DataType::Binary { &self.spell().binary_as_text } else { &self.spell().as_text }.of(value)
+        match (data_type, &self.spell().number_as_text) {
+            (DataType::Binary, _) => self.spell().binary_as_text.of(value),
+            (DataType::String(_) | DataType::Native(_), _) | (_, None) => self.spell().as_text.of(value),
+            (_, Some(shorter)) => shorter.of(value),
+        }
     }
 
     pub fn concatenate(&self, parts: impl IntoIterator<Item = String>) -> String {
@@ -204,6 +190,13 @@ impl Sql {
     /// A `timestamptz` as the zone's clocks show it.
     pub fn in_zone(&self, instant: &str, zone: &TimeZone) -> String {
         self.spell().in_zone.fill(&[instant, &self.text(self.zone_name(zone).unwrap_or_default())])
+    }
+
+    /// The time now on the zone's clocks.
+    pub fn clock(&self, zone: &TimeZone) -> String {
+        let short = self.spell().clock.as_ref().map(|clock| clock.of(&self.text(&zone.name)));
+        let short = short.or(self.spell().utc_clock.clone().filter(|_| zone.is_utc()));
+        short.unwrap_or_else(|| self.in_zone(&self.spell().now, zone))
     }
 
     pub fn flag_value(&self, flag: &Flag, is_set: bool) -> String {

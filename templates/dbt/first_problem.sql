@@ -1,7 +1,6 @@
-SELECT error_code, problem, problems
+SELECT problem, problems
 FROM (
     SELECT
-        error_code,
         {{ message }} AS problem,
         COUNT(*) OVER () AS problems,
         ROW_NUMBER() OVER (ORDER BY guard_order) AS step

@@ -26,15 +26,32 @@ LEFT JOIN {{ late.versions }} AS dim ON {{ same_key('dim', 'chg') }}
     {% if deleted_flag %}
     AND {{ is_not_deleted('dim') }}
     {% endif %}
-WHERE chg.action = 'late'
-    {% if deletes %}
-    AND CASE
-        WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 1 - chg.is_delete
-        WHEN chg.is_delete = 1 THEN CASE WHEN {{ late.excuses_delete }} THEN 0 ELSE 1 END
-        WHEN {{ late.contradicts }} THEN 1
-    END = 1
-    {%- else %}
-    AND (dim.{{ surrogate_key.stored }} IS NULL
-        OR {{ late.contradicts }})
-    {%- endif %}
+{% if deletes %}
+WHERE chg.action = 'late' AND CASE
+    WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 1 - chg.is_delete
+    WHEN chg.is_delete = 1 THEN CASE WHEN {{ late.excuses_delete }} THEN 0 ELSE 1 END
+    WHEN {{ late.contradicts }} THEN 1
+END = 1
+{%- else %}
+WHERE chg.action = 'late' AND (dim.{{ surrogate_key.stored }} IS NULL OR {{ late.contradicts }})
+{%- endif %}
 {% endmacro %}
+
+{# MAX or MIN over a window. Where a NULL would raise a warning, `bound` stands in for it. #}
+{% macro extreme(function, value, window, bound, may_be_null=true) -%}
+{% if not warns_of_nulls %}
+{{ function }}({{ value }}) OVER ({{ window }})
+{%- elif may_be_null %}
+NULLIF({{ function }}(COALESCE({{ value }}, {{ bound }})) OVER ({{ window }}), {{ bound }})
+{%- else %}
+{{ function }}(COALESCE({{ value }}, {{ bound }})) OVER ({{ window }})
+{%- endif %}
+{%- endmacro %}
+
+{% macro latest(value, window, may_be_null=true) -%}
+{{ extreme('MAX', value, window, "'0001-01-01'", may_be_null) }}
+{%- endmacro %}
+
+{% macro earliest(value, window) -%}
+{{ extreme('MIN', value, window, "'9999-12-31 23:59:59.999999'") }}
+{%- endmacro %}

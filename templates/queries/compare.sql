@@ -5,7 +5,7 @@
 {%- endmacro %}
 
 {% macro latest() %}
-SELECT dim.* FROM {{ current_rows }} AS dim WHERE {{ latest_filter }}
+SELECT {{ whole_row if gaps else 'dim.*' }} FROM {{ current_rows }} AS dim WHERE {{ latest_filter }}
 {% if gaps %}
 UNION ALL
 SELECT dim.* FROM {{ stage.returned }} AS dim
@@ -51,17 +51,23 @@ SELECT
     {% if deletes %}
     CASE WHEN {{ is_delete }} THEN 1 ELSE 0 END AS is_delete,
     {% endif %}
-    dim.{{ surrogate_key.stored }} AS dim_key,
+    {% if carries_problem %}
+    src.problem,
+    {% endif %}
+    {{ copied_key }} AS dim_key,
     {% if carries_date %}
     {{ change_date }} AS load_date,
     {% endif %}
     {{ common.action(actions) }} AS action,
-    {% if overwrites %}
+    {% if '\n' in overwrites %}
     CASE
         WHEN {{ overwrites_nothing }} THEN 0
         WHEN {{ overwrites }} THEN 1
         ELSE 0
     END AS overwrite,
+    {% elif overwrites %}
+    CASE WHEN {{ overwrites_nothing }} THEN 0
+        WHEN {{ overwrites }} THEN 1 ELSE 0 END AS overwrite,
     {% endif %}
 FROM {{ stage.source }} AS src
 {{ 'FULL' if absent else 'LEFT' }} JOIN {{ cte.latest if latest_filter else current_rows }} AS dim ON {{ joined_on }}
@@ -74,16 +80,10 @@ WHERE {{ is_change }}
 {% endmacro %}
 
 {% macro result() %}
+{% set order = ' ORDER BY dim_key' if is_sorted else '' %}
 {% if numbers_copies %}
-SELECT *
-{{ into }}FROM {{ cte.copies }}
-WHERE copy_number = 1
+SELECT * {{ into | replace('\n', ' ') }}FROM {{ cte.copies }} WHERE copy_number = 1{{ order }}
 {% else %}
-SELECT DISTINCT *
-{{ into }}FROM {{ cte.compared }}
-WHERE {{ is_change }}
-{% endif %}
-{% if is_sorted %}
-ORDER BY dim_key
+SELECT DISTINCT * {{ into | replace('\n', ' ') }}FROM {{ cte.compared }} WHERE {{ is_change }}{{ order }}
 {% endif %}
 {% endmacro %}

@@ -19,7 +19,7 @@ SELECT
     MAX(tick) OVER (PARTITION BY {{ member('') }}) AS last_tick,
     {% endif %}
     ROW_NUMBER() OVER (PARTITION BY {{ member('') }}{{ ', tick' if effective_at else '' }} ORDER BY {{ rows.latest_first }}) AS rank_in_tick
-FROM {{ stage.source }}
+FROM {{ input or stage.source }}
 {% endmacro %}
 
 {% macro with_deletes() %}

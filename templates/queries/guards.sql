@@ -1,48 +1,62 @@
 {# A row for each fault, of dimensions and facts alike. The wrapper raises the one with the lowest guard_order. #}
 {% import 'queries/common.sql' as common %}
 
+{% macro among_repeated() %}
+{% if duplicates.suspects %}
+EXISTS (SELECT 1 FROM {{ duplicates.suspects }} AS chg WHERE {{ same_key('chg', 'src') }})
+{%- elif duplicates.is_simple %}
+{{ key_list('') }} IN (SELECT {{ key_list('') }} FROM {{ stage.source }} GROUP BY {{ key_list('') }} HAVING COUNT(*) > 1)
+{%- else %}
+EXISTS (
+    SELECT 1
+    FROM (SELECT {{ duplicates.member_as_key }} FROM {{ stage.source }} GROUP BY {{ member('') }} HAVING COUNT(*) > 1) AS chg
+    WHERE {{ same_key('chg', 'src') }}
+)
+{%- endif %}
+{% endmacro %}
+
 {% macro result() %}
-SELECT 1 AS guard_order, 'null_key' AS error_code, {{ null_key_cause }} AS cause, {{ key_list('') }}
-FROM {{ checked }}
-WHERE {{ key_is_null('') }}
-{% if distinct %}
-UNION ALL
-SELECT 2, 'duplicate_key', 'rows disagree', {{ key_list('') }}
+SELECT 1 AS guard_order, {{ null_key }} AS problem, {{ key_list('') }}
+FROM {{ checked }} WHERE {{ key_is_null('') }}
+{% if duplicates %}
+UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }}
 FROM (
+    {% if duplicates.distinct %}
     SELECT DISTINCT
-        {% for value in distinct %}
+        {% for value in duplicates.distinct %}
         {{ value }},
         {% endfor %}
     FROM {{ stage.source }} AS src
-    {% if suspects %}
-    WHERE EXISTS (SELECT 1 FROM {{ suspects }} AS chg WHERE {{ same_key('chg', 'src') }})
     {% else %}
-    WHERE EXISTS (
-        SELECT 1
-        FROM (SELECT {{ member_as_key }} FROM {{ stage.source }} GROUP BY {{ member('') }} HAVING COUNT(*) > 1) AS chg
-        WHERE {{ same_key('chg', 'src') }}
-    )
+    SELECT DISTINCT * FROM {{ stage.source }} AS src
     {% endif %}
-) AS different_rows
-GROUP BY {{ one_row_for }}
-HAVING COUNT(*) > 1
+    WHERE {{ among_repeated() }}
+) AS different_rows GROUP BY {{ duplicates.one_row_for }} HAVING {{ duplicates.sound_rows }} > 1
+{% if duplicates.written %}
+UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }}
+FROM {{ duplicates.written }} WHERE problem IS NULL GROUP BY {{ key_list('') }} HAVING COUNT(*) > 1
 {% endif %}
-{% if faults %}
-UNION ALL
-SELECT 3, 'bad_value', cause, {{ key_list('') }}
+{% endif %}
+UNION ALL SELECT 3, {{ bad_value }}, {{ key_list('') }}
+FROM {{ checked }} WHERE problem IS NOT NULL
+{% for fault in row_dates %}
+UNION ALL SELECT 3, {{ fault.problem }}, {{ key_list('') }}
+FROM {{ stage.source }} WHERE {{ fault.condition }}
+{% endfor %}
+{% if mixed_offsets %}
+UNION ALL SELECT 3, {{ mixed_offsets }}, {{ member('') }}
+FROM {{ stage.source }} GROUP BY {{ member('') }} HAVING MIN(dimgen_has_offset) < MAX(dimgen_has_offset)
+{% endif %}
+{% if runs_backwards %}
+UNION ALL SELECT 3, {{ runs_backwards }}, {{ key_list('') }}
 FROM (
-    SELECT {{ key_list('src') }}, CASE
-        {% for fault in faults %}
-        WHEN {{ fault.condition }} THEN {{ fault.cause }}
-        {% endfor %}
-    END AS cause
-    FROM {{ checked }} AS src
+    SELECT {{ key_list('') }}, tick, LAG(tick) OVER (PARTITION BY {{ member('') }} ORDER BY dimgen_instant) AS last_tick
+    FROM {{ stage.source }}
 ) AS checked_rows
-WHERE cause IS NOT NULL
+WHERE tick < last_tick
 {% endif %}
 {% if delete_limit %}
-UNION ALL
-SELECT 4, 'too_many_deletes', {{ delete_limit.cause }}, {{ key_list('') }}
+UNION ALL SELECT 4, {{ delete_limit.problem }}, {{ key_list('') }}
 FROM {{ delete_limit.judged }}
 WHERE {{ delete_limit.is_deleting }}
     {% if delete_limit.percent %}
@@ -53,15 +67,17 @@ WHERE {{ delete_limit.is_deleting }}
     {% endif %}
 {% endif %}
 {% if late %}
-UNION ALL
-SELECT 5, 'late_change', 'an earlier date contradicts the history', {{ key_list('chg') }}
+UNION ALL SELECT 5, {{ late.problem }}, {{ key_list('chg') }}
 {{ common.contradicted(late) }}
 {% endif %}
 {% for lookup in required %}
-UNION ALL
-SELECT 6, 'missing_member', {{ lookup.cause }}, {{ key_list('src') }}
+UNION ALL SELECT 6, {{ lookup.problem }}, {{ key_list('src') }}
 FROM {{ stage.source }} AS src
 {{ lookup.join }}
 WHERE {{ lookup.found }} IS NULL
+{% endfor %}
+{% for fault in ([far_future] if far_future else []) + change_date %}
+UNION ALL SELECT 0, {{ fault.problem }}{% for c in keys %}, NULL{% endfor +%}
+{{ no_table }}WHERE {{ fault.condition }}
 {% endfor %}
 {% endmacro %}

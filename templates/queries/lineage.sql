@@ -51,7 +51,7 @@ FROM {{ cte.lineage }}
 SELECT
     {{ cte.paired }}.*,
     {% for c in remembered %}
-    COUNT(CASE WHEN is_planned = 0 OR {{ c.differs }} THEN 1 END)
+    SUM(CASE WHEN is_planned = 0 OR {{ c.differs }} THEN 1 ELSE 0 END)
         OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS {{ c.run }},
     {% endfor %}
 FROM {{ cte.paired }}
@@ -64,7 +64,7 @@ SELECT
     {% endfor %}
     {% for c in remembered %}
     FIRST_VALUE(CASE WHEN is_planned = 0 THEN {{ c.previous.name }} ELSE {{ c.old }} END)
-        OVER (PARTITION BY {{ member('') }}, {{ c.run }} ORDER BY step) AS {{ c.previous.name }},
+        OVER (PARTITION BY {{ member('') }}, {{ c.run }} ORDER BY step ROWS UNBOUNDED PRECEDING) AS {{ c.previous.name }},
     {% endfor %}
     {% if change_reason %}
     CASE WHEN step > 1 THEN {{ changed_names }} END AS changed_names,

@@ -1,4 +1,5 @@
 {# Under splice, each member's states come from all the rows ever seen. #}
+{% import 'queries/common.sql' as common %}
 {% set each_member = 'PARTITION BY ' ~ member('seen') %}
 {% set each_tick = each_member ~ ', ' ~ tick %}
 
@@ -10,10 +11,10 @@ SELECT
     {% endfor %}
     {% for c in type3_memory %}
     FIRST_VALUE(seen.{{ c.stored }})
-        OVER ({{ each_member }} ORDER BY {{ is_copy }} DESC, {{ tick }} DESC) AS {{ c }},
+        OVER ({{ each_member }} ORDER BY {{ is_copy }} DESC, {{ tick }} DESC ROWS UNBOUNDED PRECEDING) AS {{ c }},
     {% endfor %}
     {% if deletes or backdates %}
-    MIN(CASE WHEN {{ is_delete }} = 0 THEN {{ tick }} END) OVER ({{ each_member }}) AS first_tick,
+    {{ common.earliest('CASE WHEN ' ~ is_delete ~ ' = 0 THEN ' ~ tick ~ ' END', each_member) if deletes else 'MIN(' ~ tick ~ ') OVER (' ~ each_member ~ ')' }} AS first_tick,
     {% endif %}
     {% if deletes %}
     ROW_NUMBER() OVER ({{ each_tick }}, {{ is_delete }} ORDER BY {{ latest_first }}) AS rank_in_kind,

@@ -1,12 +1,8 @@
 {% macro result() %}
 SELECT
-{% for count in counts %}
-    {% if count.condition %}
-    COUNT(CASE WHEN {{ count.name ~ ' = 1' if by_member else count.condition }} THEN 1 END) AS {{ count.name }},
-    {% else %}
-    {{ count.total or 0 }} AS {{ count.name }},
-    {% endif %}
-{% endfor %}
+    {% for count in counts %}
+    {{ figures[loop.index0] or 0 }} AS {{ count.name }},
+    {% endfor %}
 {% if by_member %}
 {{ into }}FROM (
     SELECT

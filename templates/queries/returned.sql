@@ -12,7 +12,7 @@ WHERE EXISTS (SELECT 1 FROM {{ cte.without_current }} AS src WHERE {{ same_key('
 {% endmacro %}
 
 {% macro result() %}
-SELECT dim.*
+SELECT {{ whole_row }}
 {{ into }}FROM {{ cte.their_versions }} AS dim
 WHERE {{ is_latest }}
 {% endmacro %}

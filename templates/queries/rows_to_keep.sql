@@ -10,6 +10,15 @@ WHERE NOT EXISTS (SELECT 1 FROM {{ side_table }} AS seen WHERE {{ same_key('seen
     {% endif %}
 {% endmacro %}
 
+{% macro marked() %}
+SELECT
+    src.*,
+    MAX(dimgen_instant) OVER (
+        PARTITION BY {{ member('') }} ORDER BY effective_at, dimgen_instant DESC ROWS UNBOUNDED PRECEDING
+    ) AS dimgen_latest_instant
+FROM {{ stage.source }} AS src
+{% endmacro %}
+
 {% macro arrivals() %}
 SELECT
     {% for item in rows.keys + rows.values %}
@@ -24,8 +33,11 @@ SELECT
     tick,
     effective_at,
     {{ 'is_delete' if deletes else '0 AS is_delete' }},
-    0 AS is_copy
-FROM {{ stage.source }}
+    0 AS is_copy{{ ', 0 AS dimgen_is_kept' if kept else '' }}
+FROM {{ batch }}
+{% if has_instants %}
+WHERE dimgen_instant = dimgen_latest_instant
+{% endif %}
 {% for copy in copies %}
 UNION ALL
 -- {{ copy.comment }}
@@ -36,19 +48,30 @@ SELECT
     {% for value in copy.row %}
     {{ value }},
     {% endfor %}
-    1
+    1{{ ', 0' if kept else '' }}
 FROM {{ cte.unseen }} AS dim
 {% if copy.condition %}
 WHERE {{ copy.condition }}
 {% endif %}
 {% endfor %}
+{% if kept %}
+UNION ALL
+-- The rows kept for the batch's ticks.
+SELECT
+    {% for value in kept[0] %}
+    {{ value }},
+    {% endfor %}
+    1
+FROM {{ side_table }} AS seen
+WHERE EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ kept[1] }})
+{% endif %}
 {% endmacro %}
 
 {% macro ranked() %}
 SELECT
-    {{ cte.arrivals }}.*,
-    ROW_NUMBER() OVER (PARTITION BY {{ member('') }}, tick, is_delete, is_copy ORDER BY {{ rows.latest_first }}) AS rank_in_tick
-FROM {{ cte.arrivals }}
+    {{ input }}.*,
+    ROW_NUMBER() OVER (PARTITION BY {{ member('') }}, tick, is_delete, is_copy ORDER BY {{ latest_first }}) AS rank_in_tick
+FROM {{ input }}
 {% endmacro %}
 
 {% macro result() %}
@@ -57,6 +80,10 @@ SELECT chg.*, CASE WHEN {{ is_slot_free }} THEN 'new' ELSE 'replace' END AS acti
 LEFT JOIN {{ side_table }} AS seen ON {{ same_slot }}
 WHERE chg.rank_in_tick <= 1
     AND ({{ is_slot_free }}
+        {% if is_not_earlier %}
         OR ({{ is_not_earlier }}
             AND {{ differs }}))
+        {% else %}
+        OR {{ differs }})
+        {% endif %}
 {% endmacro %}

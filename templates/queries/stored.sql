@@ -1,5 +1,5 @@
 {% macro result() %}
-SELECT dim.*{% for neighbour in neighbours %},
+SELECT {{ columns }}{% for neighbour in neighbours %},
     {{ neighbour }}{% endfor +%}
 {{ into }}FROM {{ rows }} AS dim
 {% for condition in conditions %}

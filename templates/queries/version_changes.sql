@@ -5,10 +5,11 @@
 {% macro handed_over() %}
 SELECT
     ver.*,
-    COALESCE(MIN(CASE
-        WHEN {{ cannot_inherit }} THEN NULL
-        ELSE ver.start_tick
-    END) OVER ({{ each_member }}), dim.{{ valid_from.stored }}) AS handover_tick
+    {% set heir %}CASE
+    WHEN {{ cannot_inherit }} THEN NULL
+    ELSE ver.start_tick
+END{% endset %}
+    COALESCE({{ common.earliest(heir, each_member) }}, dim.{{ valid_from.stored }}) AS handover_tick
 FROM {{ input }} AS ver
 LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'ver') }} AND dim.{{ valid_from.stored }} < ver.first_tick
 {% endmacro %}
@@ -17,7 +18,7 @@ LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'ver') }} AND dim.{{ v
 SELECT
     {% for c in keys %}
     {% if c.ignores_case %}
-    COALESCE(MAX(dim.{{ c.stored }}) OVER ({{ each_member }}), {{ matched(c, 'ver') }}) AS {{ c }},
+    COALESCE({{ common.extreme('MAX', 'dim.' ~ c.stored, each_member, "''") }}, {{ matched(c, 'ver') }}) AS {{ c }},
     {% else %}
     ver.{{ c }},
     {% endif %}
@@ -43,14 +44,14 @@ SELECT
     {% if version and splice %}
     ver.version_rank AS {{ version }},
     {% elif version %}
-    ver.version_rank + COALESCE(MAX(dim.{{ version.stored }}) OVER ({{ each_member }}) - 1, 0) AS {{ version }},
+    ver.version_rank + MAX(COALESCE(dim.{{ version.stored }} - 1, 0)) OVER ({{ each_member }}) AS {{ version }},
     {% endif %}
     {% if durable_key %}
-    MAX(dim.{{ durable_key.stored }}) OVER ({{ each_member }}) AS {{ durable_key }},
+    {{ common.extreme('MAX', 'dim.' ~ durable_key.stored, each_member, -2147483648) }} AS {{ durable_key }},
     {% endif %}
     {% if hashes_first_version %}
     CASE WHEN ver.version_rank = 1 THEN ver.first_tick ELSE ver.start_tick END AS key_tick,
-    CASE WHEN ver.version_rank = 1 THEN COUNT(dim.{{ surrogate_key.stored }}) OVER ({{ each_member }}) END AS versions_before,
+    CASE WHEN ver.version_rank = 1 THEN SUM(CASE WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 0 ELSE 1 END) OVER ({{ each_member }}) END AS versions_before,
     {% endif %}
     dim.{{ surrogate_key.stored }} AS dim_key,
     {% if gaps %}

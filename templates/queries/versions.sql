@@ -1,21 +1,22 @@
 {# Folds each member's timeline into the versions that it should have. #}
 {# Here and in other queries, `<= 1` keeps Postgres from expecting a few rows, as it does of `= 1`, and joining them in a loop. #}
+{% import 'queries/common.sql' as common %}
+{% set rows = ' ROWS UNBOUNDED PRECEDING' %}
 {% set each_member = 'PARTITION BY ' ~ member('') %}
 {% set in_order = each_member ~ ' ORDER BY ' ~ state_order %}
-{% set so_far = each_member ~ ' ORDER BY step ROWS UNBOUNDED PRECEDING' %}
-{% set at_first = each_member ~ ' ORDER BY step' %}
-{% set at_last = each_member ~ ' ORDER BY step DESC' %}
+{% set so_far = each_member ~ ' ORDER BY step' ~ rows %}
+{% set at_last = each_member ~ ' ORDER BY step DESC' ~ rows %}
 {% set each_version = each_member ~ (', start_tick' if history else '') %}
 
 {% macro counted() %}
 SELECT
     {{ cte.timeline }}.*,
     {% if deletes %}
-    COUNT(CASE WHEN is_delete = 0{{ '' if splice else ' OR phase = 0' }} THEN 1 END)
+    SUM(CASE WHEN is_delete = 0{{ '' if splice else ' OR phase = 0' }} THEN 1 ELSE 0 END)
         OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS values_run,
     {% endif %}
     {% for c in type1_5 %}
-    COUNT({{ c }}) OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS {{ c.run }},
+    SUM(CASE WHEN {{ c }} IS NULL THEN 0 ELSE 1 END) OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS {{ c.run }},
     {% endfor %}
 FROM {{ cte.timeline }}
 {% endmacro %}
@@ -27,13 +28,13 @@ SELECT
     {% endfor %}
     {% for c in type1_5 %}
     COALESCE(
-        FIRST_VALUE({{ c }}) OVER ({{ each_member }}, {{ c.run }} ORDER BY {{ state_order }}),
-        FIRST_VALUE({{ c }}) OVER ({{ each_member }} ORDER BY CASE WHEN {{ c }} IS NULL THEN 1 ELSE 0 END, {{ state_order }})
+        FIRST_VALUE({{ c }}) OVER ({{ each_member }}, {{ c.run }} ORDER BY {{ state_order }}{{ rows }}),
+        FIRST_VALUE({{ c }}) OVER ({{ each_member }} ORDER BY CASE WHEN {{ c }} IS NULL THEN 1 ELSE 0 END, {{ state_order }}{{ rows }})
     ) AS {{ c }},
     {% endfor %}
     {% for c in type0 + replaced %}
     {% if deletes %}
-    FIRST_VALUE({{ c }}) OVER ({{ each_member }}, values_run ORDER BY {{ state_order }}) AS {{ c }},
+    FIRST_VALUE({{ c }}) OVER ({{ each_member }}, values_run ORDER BY {{ state_order }}{{ rows }}) AS {{ c }},
     {% else %}
     {{ c }},
     {% endif %}
@@ -84,7 +85,7 @@ FROM {{ cte.paired }}
 SELECT
     {% for c in keys %}
     {% if splice and c.ignores_case %}
-    FIRST_VALUE({{ c }}) OVER ({{ at_first }}) AS {{ c }},
+    FIRST_VALUE({{ c }}) OVER ({{ so_far }}) AS {{ c }},
     {% else %}
     {{ c }},
     {% endif %}
@@ -93,10 +94,10 @@ SELECT
     {{ c }},
     {% endfor %}
     {% for c in type0 %}
-    FIRST_VALUE({{ c }}) OVER ({{ at_first }}) AS {{ c }},
+    FIRST_VALUE({{ c }}) OVER ({{ so_far }}) AS {{ c }},
     {% endfor %}
     {% for c in type1_5 %}
-    FIRST_VALUE({{ c }}) OVER ({{ at_first }}) AS {{ c.first }},
+    FIRST_VALUE({{ c }}) OVER ({{ so_far }}) AS {{ c.first }},
     {% endfor %}
     {% for c in type1 + type3 %}
     FIRST_VALUE({{ c }}) OVER ({{ at_last }}) AS {{ c }},
@@ -108,7 +109,7 @@ SELECT
     FIRST_VALUE({{ c }}) OVER ({{ at_last }}) AS {{ c.current }},
     {% endfor %}
     {% for c in type3 %}
-    {% set at_last_change = each_member ~ ' ORDER BY CASE WHEN step = 1 OR ' ~ differs(c, '', 'old') ~ ' THEN step ELSE 0 END DESC' %}
+    {% set at_last_change = each_member ~ ' ORDER BY CASE WHEN step = 1 OR ' ~ differs(c, '', 'old') ~ ' THEN step ELSE 0 END DESC' ~ rows %}
     FIRST_VALUE(CASE WHEN step = 1 THEN {{ c.previous }} ELSE {{ c.old }} END)
         OVER ({{ at_last_change }}) AS {{ c.previous }},
     {% if c.changed_at %}
@@ -117,7 +118,7 @@ SELECT
     {% endif %}
     {% endfor %}
     {% if last_seen %}
-    MAX(effective_at) OVER ({{ so_far }}) AS {{ last_seen }},
+    {{ common.latest('effective_at', so_far) }} AS {{ last_seen }},
     {% endif %}
     {% if keeps_reason %}
     reason,
@@ -127,15 +128,15 @@ SELECT
     is_delete,
     {% endif %}
     {% if gaps %}
-    MAX(CASE WHEN is_delete = 1 AND (step = 1 OR was_delete = 0) THEN {{ 'tick' if splice else 'delete_tick' }} END)
-        OVER ({{ so_far }}) AS deleted_at,
+    {% set first_delete = 'CASE WHEN is_delete = 1 AND (step = 1 OR was_delete = 0) THEN ' ~ ('tick' if splice else 'delete_tick') ~ ' END' %}
+    {{ common.latest(first_delete, so_far, false) }} AS deleted_at,
     {% endif %}
     {% if backdates %}
     first_start,
-    FIRST_VALUE(tick) OVER ({{ at_first }}) AS first_tick,
+    FIRST_VALUE(tick) OVER ({{ so_far }}) AS first_tick,
     {% endif %}
     {% if history %}
-    MAX(starts_at) OVER ({{ so_far }}) AS start_tick,
+    {{ common.latest('starts_at', so_far, false) }} AS start_tick,
     {% endif %}
     step
 FROM {{ input }}
@@ -145,7 +146,7 @@ FROM {{ input }}
 SELECT
     {{ cte.marked }}.*,
     {% if keeps_reason %}
-    FIRST_VALUE(reason) OVER ({{ each_version }} ORDER BY CASE WHEN starts_at IS NULL THEN 0 ELSE step END DESC) AS version_reason,
+    FIRST_VALUE(reason) OVER ({{ each_version }} ORDER BY CASE WHEN starts_at IS NULL THEN 0 ELSE step END DESC{{ rows }}) AS version_reason,
     {% endif %}
     ROW_NUMBER() OVER ({{ each_version }} ORDER BY step DESC) AS rank_in_version
 FROM {{ cte.marked }}

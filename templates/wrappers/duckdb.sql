@@ -2,18 +2,21 @@
 {% import 'stamps/duckdb.sql' as stamps %}
 {% from 'tables/duckdb.sql' import before_definitions, create_table, create_view %}
 
+{# An UPDATE makes DuckDB compress these columns again in all their neighbours. #}
 {% macro replace_rows(step) %}
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
 CREATE TEMPORARY TABLE dimgen_rows AS
+{% if step.assignments | length == 1 %}
+SELECT {{ step.alias }}.* REPLACE ({{ step.assignments[0].value }} AS {{ step.assignments[0].name }})
+{% else %}
 SELECT {{ step.alias }}.* REPLACE (
     {% for assignment in step.assignments %}
     {{ assignment.value }} AS {{ assignment.name }},
     {% endfor %}
 )
+{% endif %}
 FROM {{ step.table }} AS {{ step.alias }}, {{ step.stage }} AS chg
 {{ standard.updated_rows(step) }};
-DELETE FROM {{ step.table }} AS {{ step.alias }}
-USING {{ step.stage }} AS chg
+DELETE FROM {{ step.table }} AS {{ step.alias }} USING {{ step.stage }} AS chg
 {{ standard.updated_rows(step) }};
 INSERT INTO {{ step.table }} SELECT * FROM dimgen_rows;
 DROP TABLE dimgen_rows;
@@ -24,13 +27,11 @@ DROP TABLE dimgen_rows;
 {% if load.date_type and not load.fixed_date %}
 -- To date the load: SET VARIABLE change_date = '2026-03-01';
 {% endif %}
-SET TimeZone = {{ load.zone }};
+SET TimeZone = {{ load.zone }}; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
-
--- Of two loads at once, the second fails here.
 {% for lock in load.locks %}
-UPDATE {{ lock.lock_table }} SET loads = loads + 1;
+UPDATE {{ lock.lock_table }} SET loads = loads + 1;{{ '  -- Of two loads at once, the second fails here.' if loop.first else '' }}
 {% endfor %}
 {{ stamps.check(load) }}
 {% if load.date_type %}
@@ -39,14 +40,15 @@ SET VARIABLE dimgen_load_date = CAST({{ load.fixed_date or "COALESCE(CAST(getvar
 {% for step in load.steps %}
 
 {% if step.comment %}
--- {{ step.comment }}
+-- {{ step.comment }}{{ ' Replacing the rows is quicker than an UPDATE.' if step.overwrites is true else '' }}
 {% endif %}
 {% if step.kind == 'stage' %}
 CREATE TEMPORARY {{ 'VIEW' if step.is_view else 'TABLE' }} {{ step.name }} AS
 {{ step.query }};
 {% elif step.kind == 'guard' %}
-SET VARIABLE dimgen_problem = (SELECT error(problem) FROM (
-    {{ standard.first_problem(step) }}
+SET VARIABLE dimgen_problem = (SELECT error({{ step.message }}) FROM (
+    {{ step.query }}
+    ORDER BY guard_order LIMIT 1
 ) AS first_problem);
 {% elif step.kind == 'update' and step.overwrites %}
 {{ replace_rows(step) }}

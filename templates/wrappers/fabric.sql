@@ -3,26 +3,20 @@
 {% from 'tables/fabric.sql' import before_definitions, create_table, create_view %}
 
 {% macro load(load) %}
-CREATE OR ALTER PROCEDURE {{ load.procedure }}
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT ON;
-    {{ transact.declarations(load) }}
-    {% for name in load.tables %}
-    DROP TABLE IF EXISTS {{ name }};
+CREATE OR ALTER PROCEDURE {{ load.procedure }} @change_date datetime2(6) = NULL AS
+SET NOCOUNT ON;
+SET DATEFORMAT ymd;
+{{ transact.declarations(load) }}
+DROP TABLE IF EXISTS {{ (([load.clock_stage] if load.date_type else []) + load.tables) | join(', ') }};
+
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
+    {% for lock in load.locks %}
+    UPDATE {{ lock.lock_table }} SET loads = loads + 1;
     {% endfor %}
-
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
-
-        -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
-        {% for lock in load.locks %}
-        UPDATE {{ lock.lock_table }} SET loads = loads + 1;
-        {% endfor %}
-        {{ stamps.check(load) }}
-        {{ transact.steps(load, 'WITH (DISTRIBUTION = ROUND_ROBIN) AS') }}
-    {{ transact.ending(load) }}
-END;
+    {{ stamps.check(load) }}
+    {{ transact.steps(load, 'WITH (DISTRIBUTION = ROUND_ROBIN) AS') }}
+{{ transact.ending(load) }}
 GO
 {% endmacro %}

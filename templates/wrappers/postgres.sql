@@ -3,24 +3,19 @@
 {% from 'tables/postgres.sql' import before_definitions, create_index, create_table, create_view %}
 
 {% macro load(load) %}
-CREATE OR REPLACE PROCEDURE {{ load.procedure }}(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = {{ load.zone }}
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE {{ load.procedure }}(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = {{ load.zone }} SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+{# Left alone the planner compiles too much, compares on one core, and may join on only part of a key. #}
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS {% filter dollar_quoted %}
 DECLARE
     {% if load.date_type %}
     v_load_date {{ load.date_type }};
     {% endif %}
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
+    {# At a higher isolation level, a load that waited could miss the other's rows. #}
     LOCK TABLE {{ load.locks | map(attribute='table') | join(', ') }} IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -44,12 +39,12 @@ BEGIN
     ANALYZE {{ step.name }};
     {% endif %}
     {% elif step.kind == 'guard' %}
-    v_problem := (
-        {{ standard.first_problem(step) }}
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+    FOR v_row IN
+        {{ step.query }}
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', {{ step.message_of_variable }};
+    END LOOP;
     {% elif step.kind == 'update' %}
     {{ standard.update(step) }}
     {% else %}
@@ -57,9 +52,9 @@ BEGIN
     {% endif %}
     {% endfor %}
 
-    {{ load.report('INTO v_counts\n') }};
-    RAISE NOTICE '%: % {{ load.counts | map(attribute='word') | join(', % ') }}', {{ load.label }},
-        v_counts.{{ load.counts | map(attribute='name') | join(', v_counts.') }};
+    {{ load.short_report('INTO v_row ') }};
+    RAISE NOTICE '%:{% for count in load.counts %} {{ '%' if count.condition or count.total else 0 }} {{ count.word }}{{ '' if loop.last else ',' }}{% endfor %}', {{ load.label }}
+        {%- for count in load.counts if count.condition or count.total %}, v_row.{{ count.name }}{% endfor %};
     DROP TABLE {{ load.tables | join(', ') }};
     {% for name in load.views %}
     DROP VIEW {{ name }};

@@ -11,8 +11,7 @@
 -- {{ 'Each row comes once to update and once to insert.' if both else 'The rows to write.' }}
 {{- ' Reading a row of the guards raises its error.' if step.guard else '' }}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.rows }} AS
-SELECT
-    chg.*,
+SELECT chg.*{{ ',' if step.computed else '' }}
     {% for value in step.computed %}
     {{ value.value }} AS {{ value.name }},
     {% endfor %}
@@ -24,8 +23,7 @@ FROM (SELECT *, {{ 'explode(array(false, true))' if both else 'true' if step.ins
 WHERE {{ step.wanted }}
 {%- endif %}
 {%- if step.guard +%}
-UNION ALL
-SELECT chg.*, raise_error(problem) IS NULL{% for value in step.computed %}, NULL{% endfor +%}
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL{% for value in step.computed %}, NULL{% endfor +%}
 FROM {{ step.guard }} LEFT JOIN {{ step.stage }} AS chg ON false
 {%- endif %};
 
@@ -69,9 +67,10 @@ CACHE TABLE {{ view }};
 -- To date the load: SET change_date = 2026-03-01;
 {% endif %}
 SET spark.sql.ansi.enabled = true;
+SET spark.sql.cli.print.header = true;
 SET TIME ZONE {{ load.zone }};
 {{ stamps.check(load) }}
-{% set load_date = 'CAST(' ~ (load.fixed_date or "COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), " ~ load.clock ~ ")") ~ ' AS ' ~ load.date_type ~ ')' %}
+{% set load_date = 'CAST(' ~ (load.fixed_date or "COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp())") ~ ' AS ' ~ load.date_type ~ ')' %}
 {% if is_dated_at_run_time and load.two_step %}
 
 -- Both steps must see one date.
@@ -95,6 +94,9 @@ SET load_date = {{ load_date }};
 {% if step.kind == 'stage' %}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.name }} AS
 {{ step.query }};
+{% if step.is_cached is true %}
+{{ evaluate(step.name) }}
+{% endif %}
 {% elif step.kind == 'guard' and load.two_step %}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.name }} AS
 SELECT raise_error(problem) IS NULL AS never FROM (
@@ -109,8 +111,10 @@ CREATE OR REPLACE TEMPORARY VIEW {{ step.name }} AS
 {{ standard.insert(step) }}
 {% endif %}
 {% endfor %}
+{% for step in load.steps if step.is_cached is true %}
+UNCACHE TABLE {{ step.name }};
+{% endfor %}
 {% if is_dated_at_run_time and load.two_step %}
-
 UNCACHE TABLE {{ load.clock_stage }};
 {% endif %}
 {% endmacro %}

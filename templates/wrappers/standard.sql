@@ -9,17 +9,22 @@ FROM {{ step.stage }} AS chg
 {%- endmacro %}
 
 {% macro updated_rows(step) %}
-WHERE {{ step.on }}
-{%- for condition in step.conditions +%}
-    AND {{ condition }}
+{{ where([step.on] + step.conditions) }}
+{%- endmacro %}
+
+{# A condition of several lines starts a line. #}
+{% macro where(conditions) %}
+{% for condition in conditions %}
+{% if loop.first %}WHERE {% elif '\n' in condition +%}
+    AND {% else %} AND {% endif %}{{ condition }}
 {%- endfor %}
 {%- endmacro %}
 
 {% macro assignments(step) %}
 {% for assignment in step.assignments %}
-{{ 'SET' if loop.first else '   ' }} {{ assignment.name }} = {{ assignment.value }}{% if not loop.last %},
-{% endif %}
-{% endfor %}
+{% if loop.first %}SET {% elif assignment.name in step.on_same_line | default([]) %}, {% else %},
+{{ '    ' }}{% endif %}{{ assignment.name }} = {{ assignment.value }}
+{%- endfor %}
 {% endmacro %}
 
 {% macro insert(step) %}
@@ -33,16 +38,11 @@ SELECT
     {{ assignment.value }},
     {% endfor %}
 FROM {{ step.stage }} AS chg
-{%- for clause in step.clauses +%}
-{{ clause }}
-{%- endfor %};
+{%- for clause in step.clauses %} {{ clause }}{% endfor %};
 {%- endmacro %}
 
 {% macro first_problem(step) %}
-SELECT {{ step.message }} AS problem
-FROM (
+SELECT {{ step.message }} AS problem FROM (
     {{ step.query }}
-) AS problems
-ORDER BY guard_order
-LIMIT 1
+) AS problems ORDER BY guard_order LIMIT 1
 {%- endmacro %}

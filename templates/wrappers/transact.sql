@@ -4,16 +4,18 @@
 
 {% macro declarations(load) %}
 DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-{% if load.date_type %}
-DECLARE @load_date {{ load.date_type }};
-{% endif %}
-DECLARE @problem nvarchar(2048);
+DECLARE {{ '@load_date ' ~ load.date_type ~ ', ' if load.date_type else '' }}@problem nvarchar(2048);
 {%- endmacro %}
 
 {# `before_query` stands between a stage's name and its query, in an engine that needs CREATE TABLE there. #}
 {% macro steps(load, before_query) %}
 {% if load.date_type %}
 SET @load_date = COALESCE(@change_date, {{ load.clock }});
+{% if before_query %}
+{# There the query can hold no variable. #}
+CREATE TABLE {{ load.clock_stage }} (load_date {{ load.date_type }}) WITH (DISTRIBUTION = ROUND_ROBIN);
+INSERT INTO {{ load.clock_stage }} VALUES (@load_date);
+{% endif %}
 {% endif %}
 {% for step in load.steps %}
 
@@ -24,26 +26,19 @@ CREATE TABLE {{ step.name }} {{ before_query }}
 {% endif %}
 {{ step.query }};
 {% elif step.kind == 'guard' %}
-SET @problem = (
-    SELECT TOP (1) {{ step.message }}
-    FROM (
-        {{ step.query }}
-    ) AS problems
-    ORDER BY guard_order
-);
-IF @problem IS NOT NULL
-BEGIN
-    SET @problem = REPLACE(@problem, N'%', N'%%');
-    THROW 50000, @problem, 1;
-END;
+SET @problem = (SELECT TOP (1) {{ step.message }}
+FROM (
+    {{ step.query }}
+) AS problems ORDER BY guard_order);
+SET @problem = REPLACE(@problem, N'%', N'%%');
+IF @problem IS NOT NULL THROW 50000, @problem, 1;
 {% elif step.kind == 'update' %}
 UPDATE {{ step.alias }}
 {{ standard.assignments(step) }}
-FROM {{ step.table }} AS {{ step.alias }}
-JOIN {{ step.stage }} AS chg ON {{ step.on }}
-{%- for condition in step.conditions +%}
-{{ 'WHERE' if loop.first else '    AND' }} {{ condition }}
-{%- endfor %};
+FROM {{ step.table }} AS {{ step.alias }} JOIN {{ step.stage }} AS chg ON {{ step.on }}
+{%- if step.conditions +%}
+{{ standard.where(step.conditions) }}
+{%- endif %};
 {% else %}
 {{ standard.insert(step) }}
 {% endif %}

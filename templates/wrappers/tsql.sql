@@ -5,25 +5,20 @@
 {% macro load(load) %}
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE {{ load.procedure }}
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    {{ transact.declarations(load) }}
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE {{ load.procedure }} @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+{{ transact.declarations(load) }}
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
-
-        -- One load at a time.
-        {% for lock in load.locks %}
-        EXEC @lock = sp_getapplock @Resource = {{ lock.resource }}, @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        {% endfor %}
-        {{ stamps.check(load) }}
-        {{ transact.steps(load, none) }}
-    {{ transact.ending(load) }}
-END;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    {% for lock in load.locks %}
+    EXEC @lock = sp_getapplock @Resource = {{ lock.resource }}, @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    {% endfor %}
+    {{ stamps.check(load) }}
+    {{ transact.steps(load, none) }}
+{{ transact.ending(load) }}
 GO
 {% endmacro %}

@@ -1,7 +1,8 @@
 """Turns one T-SQL statement into DuckDB's SQL: sqlglot, and what it leaves out or gets wrong.
 
 Three habits of SQL Server are imitated, because loads must guard against them: the default collation ignores
-letter case, comparisons ignore trailing spaces, and a cast cuts a string to fit.
+letter case, comparisons ignore trailing spaces, and a cast cuts a string to fit. Its warning of a NULL in an
+aggregate is an error here.
 """
 
 import logging
@@ -16,10 +17,11 @@ SETUP = """
     SET default_collation = 'nocase';
     CREATE MACRO plus(a varchar, b varchar) AS a || b, (a blob, b blob) AS a || b, (a, b) AS a + b;
     CREATE MACRO unpadded(a varchar) AS rtrim(a), (a) AS a;
-    CREATE MACRO datalength(a varchar) AS 2 * length(a);
+    CREATE MACRO datalength(a varchar) AS 2 * length(a), (a blob) AS octet_length(a);
     CREATE MACRO same_type(a date, b) AS CAST(b AS date), (a, b) AS b;
     CREATE MACRO not_bit(a boolean) AS error('T-SQL cannot aggregate a bit'), (a) AS a;
     CREATE MACRO as_text(a boolean) AS CAST(CAST(a AS integer) AS text), (a) AS CAST(a AS text);
+    CREATE MACRO not_null(a) AS CASE WHEN a IS NULL THEN error('Null value is eliminated by an aggregate') ELSE a END;
     CREATE MACRO object_id(name) AS (
         SELECT any_value(table_oid) FROM duckdb_tables() WHERE schema_name || '.' || table_name = name
     );
@@ -74,6 +76,8 @@ def rewrite(node: exp.Expression) -> exp.Expression:
             return exp.Literal.string(node.name)
         case exp.DataType() if node.this in TYPES:
             return exp.DataType.build(TYPES[node.this], dialect="duckdb")
+        case exp.Cast() if node.to.is_type(Type.VARCHAR) and node.parent.name == "DATALENGTH":
+            return call("encode", exp.Cast(this=node.this.copy(), to=exp.DataType.build("text")))
         case exp.Cast() if node.to.is_type(*exp.DataType.TEXT_TYPES) and node.to.expressions:
             size = node.to.expressions[0].name
             text = call("as_text", node.this)
@@ -91,11 +95,21 @@ def rewrite(node: exp.Expression) -> exp.Expression:
         case exp.Ordered() if isinstance(node.parent, exp.PrimaryKey):
             return node.this
         case exp.Max() | exp.Min() | exp.Sum():
-            return type(node)(this=call("not_bit", node.this))
+            return type(node)(this=call("not_bit", call("not_null", node.this)))
+        case exp.Count() if not isinstance(node.this, exp.Star | exp.Distinct):
+            return exp.Count(this=call("not_null", node.this))
         case exp.Add():
             return call("plus", node.left, node.right)
         case exp.EQ() | exp.NEQ() if not isinstance(node.parent, exp.Update):
-            return type(node)(this=call("unpadded", node.left), expression=call("unpadded", node.right))
+            # One side's explicit collation holds for both.
+            left = node.left
+            if isinstance(node.right, exp.Collate):
+                left = exp.Collate(this=left.copy(), expression=node.right.expression.copy())
+            return type(node)(this=call("unpadded", left), expression=call("unpadded", node.right))
+        case exp.In() if node.expressions:
+            return exp.In(this=call("unpadded", node.this), expressions=[it.copy() for it in node.expressions])
+        case exp.Like() if "[" in node.expression.name:
+            return call("regexp_full_match", collated(node.this, "_BIN2"), node.expression.name.replace("%", ".*"))
         case exp.DateAdd():
             return call("same_type", node.this, node)
         case exp.Convert() if node.args["style"].name in DATE_STYLES:

@@ -11,7 +11,7 @@ use super::member::Member;
 use super::properties::{Fault, Members, Verdict, time, version_at};
 use super::scenario::Step;
 use super::spec::{DIMENSION, Spec, draw_flag, is_set};
-use super::values::{moment, timestamp_text};
+use super::values::timestamp_text;
 use crate::common::table::{Row, Table};
 
 pub fn draw(spec: &mut Spec, random: &mut Random) {
@@ -64,7 +64,7 @@ pub fn rows(spec: &Spec, random: &mut Random, members: &[usize], load: usize, no
         let key = Member::new(spec, member, random).key(random);
         for index in 0..random.pick(&[0, 1, 3]) {
             let id = member * 100 + if index == 0 { 0 } else { load * 3 + index };
-            let dated = [id.to_string(), timestamp_text(moment(random.between(0, now + 4)))].map(Some);
+            let dated = [id.to_string(), timestamp_text(spec.moment(random.between(0, now + 4)))].map(Some);
             let fill = lookup(spec)["fill"].is_object().then(|| random.pick(&spec.values[0]).map(String::from));
             rows.push((member, dated.into_iter().chain(key.clone()).chain(fill).collect()));
         }

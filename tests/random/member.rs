@@ -72,6 +72,7 @@ impl<'a> Member<'a> {
             let replay = !self.sent.is_empty() && random.percent(20);
             rows.push(if replay { random.pick(&self.sent) } else { self.row(random, moment, order, delete) });
         }
+        self.add_repeated_hour(random, now, &mut rows);
         self.sent.extend(rows.iter().cloned());
         if !rows.is_empty() && random.percent(10) {
             let mut copy = random.pick(&rows);
@@ -79,6 +80,16 @@ impl<'a> Member<'a> {
             rows.push(copy);
         }
         rows
+    }
+
+    fn add_repeated_hour(&mut self, random: &mut Random, now: usize, rows: &mut Vec<Row>) {
+        let spec = self.spec;
+        while let Some(at) = spec.surroundings.repeated_hour(spec, random).filter(|_| random.percent(55)) {
+            let (order, delete) = (random.between(0, 3), random.percent(22));
+            let mut row = self.row(random, now, order, delete);
+            row[spec.key_types.len() + spec.values.len()] = Some(at);
+            rows.push(row);
+        }
     }
 
     /// Rows that are likely to trip a guard.

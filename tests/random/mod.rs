@@ -10,12 +10,17 @@ pub mod model;
 pub mod properties;
 pub mod scenario;
 pub mod spec;
+mod surroundings;
 mod values;
 
 /// SplitMix64, so that a seed means the same on every machine and with every version of every crate.
 pub struct Random(u64);
 
 impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -27,11 +32,11 @@ impl Random {
         least + (self.next() % (most - least + 1) as u64) as usize
     }
 
-    fn percent(&mut self, chance: usize) -> bool {
+    pub fn percent(&mut self, chance: usize) -> bool {
         self.between(1, 100) <= chance
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.between(0, choices.len() - 1)].clone()
     }
 

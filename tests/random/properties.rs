@@ -6,7 +6,6 @@ use jiff::civil::DateTime;
 
 use super::scenario::{Kind, START, Scenario, Twins};
 use super::spec::{Spec, is_set};
-use super::values::moment;
 use crate::common::table::{Row, Table, same_rows};
 
 /// What is wrong, and with which members, if that is known.
@@ -105,7 +104,7 @@ pub fn after_step(spec: &Spec, kind: Kind, refused: bool, before: &Members, afte
 fn no_key_moved(spec: &Spec, before: &Members, after: &Members) -> Verdict {
     for (member, versions) in &before.versions {
         for old in versions {
-            let may_move = spec.splices() && time(old, "valid_from") < Some(moment(0));
+            let may_move = spec.splices() && time(old, "valid_from") < Some(spec.moment(0));
             let stays = |new: &Version| {
                 ["sk", "dk"].iter().all(|key| new.get(*key) == old.get(*key))
                     && (may_move || new.get("valid_from") == old.get("valid_from"))
@@ -148,7 +147,7 @@ fn as_of_columns(spec: &Spec, table: &Members) -> Vec<String> {
 
 /// What a member was at each tick at which it was live.
 fn as_of_answers(spec: &Spec, versions: &[Version]) -> Vec<Version> {
-    let ticks = (0..=START).filter(|&number| spec.tick(number) == number).map(moment);
+    let ticks = (0..=START).filter(|&number| spec.tick(number) == number).map(|number| spec.moment(number));
     let answer = |at: DateTime| {
         let mut version = version_at(spec, versions, at)?.clone();
         version.insert("as_of".into(), at.to_string());

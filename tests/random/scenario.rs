@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::member::Member;
 use super::model::Model;
 use super::spec::Spec;
-use super::values::{MOMENTS_A_DAY, moment, timestamp_text};
+use super::surroundings::Surroundings;
+use super::values::{MOMENTS_A_DAY, timestamp_text};
 use super::{Random, facts};
 use crate::common::case::Case;
 use crate::common::table::Row;
@@ -19,6 +20,7 @@ pub const START: usize = 6 * MOMENTS_A_DAY;
 #[derive(Clone)]
 pub struct Scenario {
     pub seed: u64,
+    pub is_untidy: bool,
     /// As it is for the first step.
     pub spec: Spec,
     pub members: Vec<usize>,
@@ -61,7 +63,34 @@ type Arrivals = Vec<Vec<Row>>;
 impl Scenario {
     pub fn draw(seed: u64, members: usize, loads: usize) -> Self {
         let random = &mut Random(seed);
+        Self::draw_loads(seed, Spec::draw(random), random, members, loads)
+    }
+
+    /// The same in untidy [`Surroundings`], with two more loads to refuse.
+    pub fn draw_untidy(seed: u64, members: usize, loads: usize) -> Self {
+        let random = &mut Random(seed);
         let mut spec = Spec::draw(random);
+        Surroundings::draw(&mut spec, random);
+        let mut scenario = Self::draw_loads(seed, spec, random, members, loads);
+        let Self { spec, steps, .. } = &mut scenario;
+        for step in steps.iter_mut() {
+            let columns = if step.kind == Kind::Facts { facts::source_columns(spec) } else { spec.source_columns() };
+            step.rows.iter_mut().for_each(|(_, row)| spec.surroundings.respell(spec, &columns, row, random));
+        }
+
+        let last = steps.iter().rposition(|step| step.kind == Kind::Load).unwrap();
+        let mut spoiled = Step { kind: Kind::Spoiled, ..steps[last].clone() };
+        if spec.yaml["source"]["allow_future"] != true {
+            steps.insert(last, Step { at: "2206-03-01".into(), ..spoiled.clone() });
+        }
+        let row = spoiled.rows.first_mut().map(|(_, row)| row);
+        if row.and_then(|row| spec.surroundings.spoil(&spec.source_columns(), row, random)).is_some() {
+            steps.insert(last, spoiled);
+        }
+        Self { is_untidy: true, ..scenario }
+    }
+
+    fn draw_loads(seed: u64, mut spec: Spec, random: &mut Random, members: usize, loads: usize) -> Self {
         let switches = spec.splices() && random.percent(30);
         if switches {
             spec.yaml["late"] = json!("skip");
@@ -94,7 +123,7 @@ impl Scenario {
         let (spoiled, repeated) = (random.between(1, loads - 1), random.between(1, loads - 1));
         let mut steps = Vec::new();
         for (load, &now) in clock.iter().enumerate() {
-            let mut add = |kind, rows| steps.push(Step { kind, at: change_date(now), rows });
+            let mut add = |kind, rows| steps.push(Step { kind, at: change_date(&spec, now), rows });
             let batches = arrivals.iter().enumerate().map(|(member, loads)| (member, loads[load].clone()));
             let mut rows: Vec<_> = batches.flat_map(|(member, rows)| tagged(member, rows)).collect();
             random.shuffle(&mut rows);
@@ -116,7 +145,7 @@ impl Scenario {
                 add(Kind::Again, rows);
             }
         }
-        Self { seed, spec, members: (0..members).collect(), steps, twins }
+        Self { seed, is_untidy: false, spec, members: (0..members).collect(), steps, twins }
     }
 
     /// The spec as it is for the last step.
@@ -186,6 +215,10 @@ fn header(spec: &Spec, seed: u64) -> String {
     if spec.fact.is_some() {
         writeln!(text, "fact_source: {}", flow(&json!(facts::source_columns(spec)))).unwrap();
     }
+    if !spec.surroundings.staged.is_empty() {
+        let staged = spec.surroundings.staged.iter().map(|(name, (_, staged))| (name.clone(), json!(staged)));
+        writeln!(text, "staged: {}", flow(&Value::Object(staged.collect()))).unwrap();
+    }
     text + &format!("source: {}\n", flow(&json!(spec.source_columns())))
 }
 
@@ -203,8 +236,8 @@ fn flow(value: &Value) -> String {
     }
 }
 
-fn change_date(now: usize) -> String {
-    timestamp_text(moment(now))
+fn change_date(spec: &Spec, now: usize) -> String {
+    timestamp_text(spec.moment(now))
 }
 
 fn tagged(member: usize, rows: Vec<Row>) -> impl Iterator<Item = (usize, Row)> {
@@ -237,7 +270,7 @@ fn draw_member(
     for (&now, faults) in clock.iter().zip(faults) {
         let accepted = (0..30).find_map(|_| {
             let rows = if random.percent(8) { member.faulty_batch(random, now) } else { member.batch(random, now) };
-            if trial.load(&change_date(now), &rows).is_ok() {
+            if trial.load(&change_date(spec, now), &rows).is_ok() {
                 return Some(rows);
             }
             faults.push((number, rows));
@@ -261,7 +294,7 @@ fn ticks(random: &mut Random, spec: &Spec, number: usize, count: usize) -> Arriv
         let (first, deletes) = (random.between(0, moments.len() - 1), [random.percent(25), random.percent(25)]);
         let mut rows = vec![member.row(random, moments[first], 1, deletes[0])];
         if let Some(&later) = moments.get(first + 1).filter(|_| random.percent(50)) {
-            // The one exception to any order's giving the same answers is a row and then a delete that leaves a gap.
+            // An exception to any order's giving the same answers is a row and then a delete that leaves a gap.
             let delete = deletes[1] && (deletes[0] || !spec.yaml["deletes"]["flag"].is_null());
             rows.push(member.row(random, later, 0, delete));
         }

@@ -1,8 +1,10 @@
 //! A random spec, drawn from every setting that changes what a load does.
 
-use jiff::tz::{Offset, TimeZone};
+use jiff::civil::{Date, DateTime, date};
+use jiff::tz::Offset;
 use serde_json::{Value, json};
 
+use super::surroundings::Surroundings;
 use super::values::{KEY_TYPES, MOMENTS_A_DAY, ORDERS, TYPES, key_part, moment, timestamp_text};
 use super::{Random, facts};
 
@@ -17,13 +19,19 @@ pub struct Spec {
     pub key_types: Vec<&'static str>,
     /// For each attribute, the few values that its rows take.
     pub values: Vec<Vec<Option<&'static str>>>,
+    /// That of moment 0.
+    pub first_day: Date,
+    pub surroundings: Surroundings,
 }
 
 impl Spec {
     pub fn draw(random: &mut Random) -> Self {
         let yaml = json!({"dimension": DIMENSION, "source": {"table": "stg.source"}});
         let settings = json!({"spark": {"load": "atomic"}});
-        let mut spec = Self { yaml, fact: None, settings, key_types: Vec::new(), values: Vec::new() };
+        // A week before Los Angeles, where sessions start, skips an hour.
+        let (first_day, surroundings) = (date(2026, 3, 1), Surroundings::default());
+        let mut spec =
+            Self { yaml, fact: None, settings, key_types: Vec::new(), values: Vec::new(), first_day, surroundings };
         let versioned = random.percent(88);
         let dated = versioned && random.percent(90);
         spec.draw_keys(random, versioned && !dated);
@@ -254,15 +262,19 @@ impl Spec {
         &self.yaml["source"]["effective_at"]["type"]
     }
 
+    pub fn moment(&self, number: usize) -> DateTime {
+        moment(self.first_day, number)
+    }
+
     /// A moment on the spec's clock, as a value of the `effective_at` column.
     pub fn effective_at(&self, number: usize) -> String {
+        let at = self.moment(number);
         match self.effective_at_type().as_str() {
-            Some("date") => moment(number).date().to_string(),
+            Some("date") => at.date().to_string(),
             Some("timestamptz") => {
-                let zone = TimeZone::get(self.yaml["history"]["time_zone"].as_str().unwrap()).unwrap();
-                timestamp_text(Offset::UTC.to_datetime(zone.to_timestamp(moment(number)).unwrap())) + "+00"
+                timestamp_text(Offset::UTC.to_datetime(self.zone().to_timestamp(at).unwrap())) + "+00"
             }
-            _ => timestamp_text(moment(number)),
+            _ => timestamp_text(at),
         }
     }
 }

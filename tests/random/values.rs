@@ -1,7 +1,7 @@
 //! Values that are easy to confuse, keys, and times that touch.
 
 use jiff::ToSpan;
-use jiff::civil::{DateTime, date, time};
+use jiff::civil::{Date, DateTime, date, time};
 
 /// Each type, with values that differ as little as they can, and its extremes.
 pub const TYPES: &[(&str, &[&str])] = &[
@@ -64,13 +64,13 @@ pub fn key_part(data_type: &str, number: usize, case_counts: bool) -> String {
     }
 }
 
-/// Times are numbered from 1 March 2026, this many to a day.
+/// Times are numbered from a spec's first day, this many to a day.
 pub const MOMENTS_A_DAY: usize = 4;
 
-/// Three of each four are neighbouring microseconds. The fourth is one that Los Angeles skips on 8 March.
-pub fn moment(number: usize) -> DateTime {
+/// Three of each four are neighbouring microseconds. The fourth is one that clocks skip or repeat when they change.
+pub fn moment(first_day: Date, number: usize) -> DateTime {
     let times = [time(0, 0, 0, 0), time(0, 0, 0, 1_000), time(2, 30, 0, 0), time(23, 59, 59, 999_999_000)];
-    (date(2026, 3, 1) + ((number / MOMENTS_A_DAY) as i64).days()).to_datetime(times[number % MOMENTS_A_DAY])
+    (first_day + ((number / MOMENTS_A_DAY) as i64).days()).to_datetime(times[number % MOMENTS_A_DAY])
 }
 
 pub fn timestamp_text(at: DateTime) -> String {

@@ -82,8 +82,9 @@ fn infer(case: &Case, tables: &mut BTreeMap<Subject, Simulation>, at: &str, fact
 #[test]
 fn random_histories_have_the_promised_properties() {
     let mut seen = BTreeSet::new();
-    for seed in random::seeds(0..200) {
-        let scenario = Scenario::draw(seed, random::members(18), 6);
+    let tidy = random::seeds(0..150).into_iter().map(|seed| Scenario::draw(seed, random::members(18), 6));
+    let untidy = random::seeds(150..220).into_iter().map(|seed| Scenario::draw_untidy(seed, random::members(18), 6));
+    for scenario in tidy.chain(untidy) {
         let (mut model, mut lost_rows) = (Model::new(&scenario.spec), false);
         let mut before = Members::of(&scenario, &model.table());
         let fail =

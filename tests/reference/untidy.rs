@@ -121,3 +121,34 @@ fn versions_never_run_backwards() {
     assert_eq!(table.load("2026-10-26", &rows), "ok");
     assert_eq!(table.rows(&["city", "valid_from"]), ["Nice|2026-10-25 02:30:00", "Metz|2026-10-25 02:10:00"]);
 }
+
+#[test]
+fn a_type_1_5_value_is_not_lost_to_a_later_null_of_its_tick() {
+    let (a, b, null) = ("1|A|2026-03-04 09:00", "1|B|2026-03-04 10:00", "1|-|2026-03-04 11:00");
+    let runs: [(&str, &[&[&str]], &str); 9] = [
+        ("fail", &[&[a, b, null]], "B"),
+        ("fail", &[&[a], &[null]], "A"),
+        ("fail", &[&[b], &[a, null]], "B"),
+        ("splice", &[&[a, b, null]], "B"),
+        ("splice", &[&[a], &[null]], "A"),
+        ("splice", &[&[null], &[a]], "A"),
+        ("splice", &[&[null], &[a, b]], "B"),
+        ("splice", &[&[b], &[a, null]], "B"),
+        ("splice", &[&[null], &[a], &[b]], "A"),
+    ];
+    for (late, batches, expected) in runs {
+        let mut table =
+            Table::new("effective_at: at", &format!("late: {late}\ncolumns: {{tier: {{type: string, scd: 1.5}}}}"));
+        assert_eq!(table.load("2026-03-01", &["1|Old|2026-03-01"]), "ok");
+        batches.iter().for_each(|rows| assert_eq!(table.load("2026-03-05", rows), "ok"));
+        assert_eq!(table.rows(&["tier"]), ["Old", expected], "{late}: {batches:?}");
+    }
+    for late in ["fail", "splice"] {
+        let rest = format!(
+            "late: {late}\ncolumns: {{tier: {{type: string, scd: 1.5}}}}\nhistory: {{time_zone: Europe/Paris}}"
+        );
+        let mut table = Table::new(IN_PARIS, &rest);
+        assert_eq!(table.load("2026-10-26", &["1|A|2026-10-25 00:50Z", "1|-|2026-10-25 01:10Z"]), "ok");
+        assert_eq!(table.rows(&["tier"]), ["A"], "{late}");
+    }
+}

@@ -12,6 +12,7 @@ mod features;
 mod manual;
 mod migrate;
 mod output;
+mod readable;
 mod refused;
 mod release;
 mod safe_text;

@@ -21,6 +21,10 @@ fn readme() -> String {
     fs::read_to_string(repository().join("README.md")).unwrap()
 }
 
+pub fn readmes_spec() -> String {
+    readme().split("```").find_map(|block| block.strip_prefix("yaml")).unwrap().trim_start().into()
+}
+
 /// What a link to a heading has after its `#`.
 fn anchor(heading: &str) -> String {
     let words = heading.trim_start_matches('#').trim().to_lowercase();
@@ -53,9 +57,7 @@ fn the_readme_lists_every_page() {
 
 #[test]
 fn the_readmes_spec_generates_the_load_that_it_calls() {
-    let readme = readme();
-    let spec = readme.split("```").find_map(|block| block.strip_prefix("yaml")).unwrap();
-    let folder = Folder::with(&[("dim_store.yml", spec)]);
+    let (readme, folder) = (readme(), Folder::with(&[("dim_store.yml", &readmes_spec())]));
     folder.run("generate --dialect postgres", 0);
     let procedure = readme.split_once("CALL ").unwrap().1.split_inclusive('(').next().unwrap();
     assert!(folder.read("generated/postgres/deploy.sql").contains(&format!("PROCEDURE {procedure}")));

@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::fold::WIDTH;
 use super::jinja::{Writer, string};
 use super::library;
 use crate::dialect::data::{read, windows_zone};
 use crate::model::ADAPTER_TYPES;
+use crate::sql::fold::WIDTH;
 use crate::{Diagnostic, Project};
 
 /// Each adapter's prefix and its file under `dialects/`. Databricks takes Spark's macros.

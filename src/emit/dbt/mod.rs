@@ -7,7 +7,6 @@ mod adapters;
 mod catalog;
 mod check;
 mod expression;
-mod fold;
 mod jinja;
 mod library;
 mod models;
@@ -23,7 +22,7 @@ use super::templates::Templates;
 use crate::files::Files;
 use crate::lower::dbt::Plan;
 use crate::model::Project;
-use crate::sql::Sql;
+use crate::sql::{Sql, fold};
 use crate::{Diagnostics, syntax};
 
 pub(crate) fn files(project: &Project, plan: &Plan, sql: &Sql) -> Result<Files, Diagnostics> {
@@ -50,7 +49,7 @@ fn write(
     }
     library.complete(&mut output.writer.macros);
     let adapters = adapters::Macros::new(project, &output.writer)?;
-    output.add_macros("adapters", &fold::fold(&adapters.dispatched()));
+    output.add_macros("adapters", &fold::jinja(&adapters.dispatched()));
     for (name, text) in library.files(&output.writer.macros) {
         output.add_macros(name, &text);
     }

@@ -3,7 +3,6 @@
 use minijinja::Value;
 
 use super::catalog::{Catalog, Node};
-use super::fold;
 use super::jinja::Writer;
 use crate::Diagnostic;
 use crate::emit::templates::Templates;
@@ -12,6 +11,7 @@ use crate::lower::dbt::Plan;
 use crate::lower::dbt::load::{Load, View};
 use crate::model::TableName;
 use crate::sql::Sql;
+use crate::sql::fold;
 
 pub(super) struct Context<'a> {
     pub sql: &'a Sql,
@@ -61,7 +61,7 @@ impl Output {
     /// `own` is the user's SQL in it.
     pub fn add_sql_around(&mut self, path: String, marked: &str, own: Option<&str>, runs: Runs) {
         let text = self.writer.write(marked);
-        let text = own.map_or_else(|| fold::fold(&text), |own| fold::fold_around(&text, &self.writer.write(own)));
+        let text = own.map_or_else(|| fold::jinja(&text), |own| fold::jinja_around(&text, &self.writer.write(own)));
         self.files.insert(path.clone(), text);
         self.to_check.push((path, runs));
     }

@@ -1,7 +1,7 @@
 //! Writes dbt's YAML files from a tree, so that the user's properties can join dimgen's.
 
-use super::fold::WIDTH;
 use super::jinja;
+use crate::sql::fold::WIDTH;
 use crate::sql::layout;
 use crate::yaml::{Content, Entry, Node};
 

@@ -80,6 +80,8 @@ impl Load {
         // dbt has no report, so the guard tells of the rows to skip.
         let mut guard = guard?;
         guard.late = guard.late.or(guard.skipped.take());
+        // A shared macro looks at the clock.
+        guard.far_future = None;
         Some(Self {
             target,
             side_table: None,

@@ -78,7 +78,7 @@ impl<'a> Checks<'a> {
     /// Adds `function` over the member's versions as `dimgen_NAME`, and returns that column.
     fn over_member(&mut self, name: &str, function: String, order: Option<String>) -> String {
         let order = order.map(|order| format!(" ORDER BY {order}")).unwrap_or_default();
-        let value = format!("{function} OVER (PARTITION BY {}{order})", self.table.key.member("dim"));
+        let value = format!("{function} OVER (PARTITION BY {}{order})", self.table.key.exact_member("dim"));
         self.found.beside.push(named(format!("dimgen_{name}"), value));
         format!("dim.dimgen_{name}")
     }
@@ -98,7 +98,7 @@ impl<'a> Checks<'a> {
             let place = table.version_order().map(|order| format!(", {}", order.on("dim"))).unwrap_or_default();
             self.found.beside.push(named(
                 "dimgen_current_rows",
-                format!("COUNT(*) OVER (PARTITION BY {}{place})", table.key.member("dim")),
+                format!("COUNT(*) OVER (PARTITION BY {}{place})", table.key.exact_member("dim")),
             ));
         } else {
             self.over_member("current_rows", count(signals.join(" AND ")), None);
@@ -119,7 +119,7 @@ impl<'a> Checks<'a> {
         let table = self.table;
         let Some(end) = table.one(Role::ValidTo).map(|column| column.on("dim")) else { return };
         let (start, shortest) = (table.at(Role::ValidFrom, "dim"), table.valid_to_after_one_tick("dim"));
-        let next = self.over_member("next", format!("LEAD({start})"), Some(start));
+        let next = self.over_member("next", format!("LEAD({start})"), Some(format!("{start} ASC")));
         self.add("inverted_range", [format!("{end} < {shortest}")]);
         let is_closed = self.signals(false).join(" AND ");
         let is_only_current = format!("{} AND dim.dimgen_current_rows = 1", self.signals(true).join(" AND "));
@@ -141,7 +141,8 @@ impl<'a> Checks<'a> {
         }
         let differences = pairs.iter().enumerate().map(|(index, (column, origin))| {
             let function = format!("FIRST_VALUE({})", origin.on("dim"));
-            let latest = self.over_member(&format!("latest_{}", index + 1), function, Some(table.latest_first()));
+            let order = format!("{} ROWS UNBOUNDED PRECEDING", table.latest_first());
+            let latest = self.over_member(&format!("latest_{}", index + 1), function, Some(order));
             table.sql.differs(&column.on("dim"), &latest, &column.data_type)
         });
         let condition = any(differences);
@@ -152,7 +153,7 @@ impl<'a> Checks<'a> {
     fn placeholders(&mut self) {
         let (table, sql) = (self.table, &self.table.sql);
         let (Some(inferred), Some(at)) = (&table.spec.inferred, table.one(Role::InferredAt)) else { return };
-        let now = sql.in_zone(&sql.spell().now, &table.spec.time_zone);
+        let now = sql.clock(&table.spec.time_zone);
         let is_old =
             format!("{} < {}", at.on("dim"), sql.add_days(&now, -i64::from(inferred.max_age_days), Grain::Timestamp));
         let condition = join(table.flag_is(Role::InferredFlag, "dim", true).into_iter().chain([is_old]), "\n    AND ");

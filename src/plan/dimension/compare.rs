@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::model::Role;
+use crate::model::{Role, Upstream};
 use crate::plan::action::{Action, Classification, Evidence, InPlace};
 use crate::plan::query::{Selects, shape};
 use crate::plan::relation::{CteName, Fragment, Relation, Stage};
@@ -34,6 +34,7 @@ struct Compare {
     can_shift: String,
     is_sorted: bool,
     carries_date: bool,
+    carries_problem: bool,
     numbers_copies: bool,
 }
 shape!(Compare, "queries/compare.sql");
@@ -56,12 +57,14 @@ pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classific
     let starts_afresh = join([table.is_first("dim")].into_iter().chain(is_late), " OR ");
     let is_stored = table.flag_is(Role::InferredFlag, "dim", false);
     let is_stored = is_stored.unwrap_or_else(|| format!("{} IS NOT NULL", table.surrogate_key.on("dim")));
-    // DISTINCT cannot choose a spelling, and some native types have no equality.
-    let numbers_copies = table.key.ignores_case() || table.columns.iter().any(|(_, column)| column.is_native());
+    let (numbers_copies, carries_problem) = (numbers_copies(table), reads_source_in_place(table));
+    let reasons = [(!overwrites.is_empty(), "overwrite = 1"), (carries_problem, "problem IS NOT NULL")];
+    let reasons = reasons.into_iter().filter(|(applies, _)| *applies).map(|(_, reason)| reason.to_owned());
     let picks_latest = !latest_filter.is_empty();
     let compare = Compare {
         actions: actions.clone(),
-        is_change: Action::Keep.is_not() + if overwrites.is_empty() { "" } else { " OR overwrite = 1" },
+        is_change: join([Action::Keep.is_not()].into_iter().chain(reasons), " OR "),
+        carries_problem,
         overwrites_nothing: join([starts_afresh.clone()].into_iter().chain(is_delete.clone()), " OR "),
         is_delete,
         starts_afresh,
@@ -78,6 +81,19 @@ pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classific
     let query = compare.after(ctes.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| compare.cte(name)));
     let comment = "Compare once: each member that changes gets one row, with its action.";
     (gaps.then(|| returned(table)).into_iter().chain([Step::derive(changes, comment, query)]).collect(), actions)
+}
+
+/// DISTINCT cannot choose a spelling, and some native types have no equality.
+fn numbers_copies(table: &Table) -> bool {
+    table.key.ignores_case() || table.columns.iter().any(|(_, column)| column.is_native())
+}
+
+/// A table may be cheaper to read again than to copy. But it can change in between, so it is copied unless one reading
+/// decides every write and keeps every row that differs. A query of the user's is always run once.
+pub(super) fn reads_source_in_place(table: &Table) -> bool {
+    let spec = &table.spec;
+    let is_read_once = !spec.is_feed() && spec.deletes.is_none() && !table.may_lack_current() && !numbers_copies(table);
+    table.sql.can().source_as_view && is_read_once && matches!(spec.source.relation, Upstream::Table(_))
 }
 
 fn returned(table: &Arc<Table>) -> Step {

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::known_values::KnownValues;
+use super::rows;
 use crate::model::{DataType, Grain, Role};
 use crate::plan::action::{Action, Classification, Evidence};
 use crate::plan::column::Col;
 use crate::plan::query::{Selects, shape};
 use crate::plan::relation::{CteName, Fragment, Relation, Stage, fragment};
 use crate::plan::routine::Step;
-use crate::plan::source;
 use crate::plan::table::Table;
 use crate::sql::{any, join};
 
 #[derive(Serialize)]
 struct Stored {
+    columns: String,
     rows: Fragment,
     neighbours: Vec<String>,
     conditions: Vec<Fragment>,
@@ -41,13 +43,26 @@ pub(super) struct Rows {
     keys: Vec<String>,
     /// The staged names of what a row states besides its key and date.
     values: Vec<String>,
-    latest_first: String,
+    pub latest_first: String,
+}
+
+/// The source's columns other than the key and the attributes, as far as later steps read them.
+pub(super) fn other_columns(table: &Table) -> Vec<&'static str> {
+    let (spec, is_dated) = (&table.spec, table.spec.source.effective_at.is_some());
+    let columns = [
+        ("reason", table.reason_source().is_some()),
+        ("effective_at", is_dated),
+        ("tick", is_dated),
+        ("dimgen_instant", rows::has_instants(table)),
+        ("row_order", spec.source.order_by.is_some()),
+        ("is_delete", spec.delete_column().is_some()),
+    ];
+    columns.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name).collect()
 }
 
 impl Rows {
     pub fn new(table: &Table) -> Self {
-        let order = source::dating(table);
-        // Without ROWS, SQL Server refuses to order by more than 900 bytes.
+        let order = rows::dating(table);
         let window = format!(
             "PARTITION BY {} ORDER BY {}, {} ROWS UNBOUNDED PRECEDING",
             table.key.member(""),
@@ -74,11 +89,21 @@ pub(super) fn stored_versions(table: &Arc<Table>) -> Step {
     let members = if spec.deletes_when_absent() { table.is_not_unknown("dim").map(Into::into) } else { Some(in_batch) };
     let (comment, stored) = if spec.splices() {
         let neighbours = if spec.history.is_some() { table.neighbours(spec.backdates()) } else { Vec::new() };
-        let stored = Stored { rows: table.relation().into(), neighbours, conditions: members.into_iter().collect() };
+        let stored = Stored {
+            columns: table.whole_row(false),
+            rows: table.relation().into(),
+            neighbours,
+            conditions: members.into_iter().collect(),
+        };
         ("The stored versions of the members in the batch.", stored)
     } else {
         let conditions = members.into_iter().chain(table.is_latest("dim", table.relation())).collect();
-        let stored = Stored { rows: table.current_rows(), neighbours: Vec::new(), conditions };
+        let stored = Stored {
+            columns: table.whole_row(!table.tells_current()),
+            rows: table.current_rows(),
+            neighbours: Vec::new(),
+            conditions,
+        };
         ("The latest stored version of each member that may change.", stored)
     };
     Step::derive(Stage::Stored, comment, Selects::new(table, stored).alone())
@@ -110,8 +135,20 @@ pub(super) fn judge(table: &Arc<Table>) -> Step {
         change_moment: sql.cast(change_date, &DataType::Timestamp),
         is_live: table.is_live("dim").into_iter().chain(is_whole).collect(),
     };
+    // The stored value may come from a later row of that tick.
+    let superseded = table.one(Role::LastSeen).filter(|_| spec.grain == Grain::Date).map(|seen| seen.on("dim"));
+    let on = format!(" AS dim ON {}", table.key.same("dim", "src"));
+    let known = KnownValues {
+        rows: Stage::Source.into(),
+        others: other_columns(table),
+        latest_first: join(rows::dating(table).iter().map(|name| format!("src.{name} DESC")), ", "),
+        join: superseded.as_ref().map(|_| fragment!["LEFT JOIN ", Relation::from(Stage::Stored), on]),
+        withheld: superseded
+            .map(|seen| format!("src.effective_at < {seen} AND src.tick = {}", sql.cut(&seen, spec.grain))),
+    };
+    let known = known.cte(table, CteName::Carried, "A NULL in a Type 1.5 column takes the latest value of its tick.");
     let events = Selects::new(table, events);
     let ctes = [CteName::Ranked].into_iter().chain(absent.then_some(CteName::WithDeletes));
-    let query = events.after(ctes.map(|name| events.cte(name)));
+    let query = events.after(known.into_iter().chain(ctes.map(|name| events.cte(name))));
     Step::derive(Stage::Events, "Of a member's rows in one tick, the last stands for all.", query)
 }

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::model::{DataType, DeleteSignal, Late, Role};
+use super::{compare, rows};
+use crate::model::{DataType, DeleteSignal, Grain, Late, Role, SourceColumn};
 use crate::plan::action::Action;
-use crate::plan::guard::{DeleteLimit, Guard, LateRows, exactly};
+use crate::plan::guard::{DeleteLimit, Guard, LateRows};
 use crate::plan::query::{Selects, shape};
 use crate::plan::relation::Stage;
 use crate::plan::routine::Step;
-use crate::plan::source;
 use crate::plan::table::Table;
 use crate::sql::{any, join};
+
+const DISTANT_YEAR: i16 = 2200;
 
 #[derive(Serialize)]
 struct Skipped {
@@ -22,22 +24,23 @@ shape!(Skipped, "queries/skipped.sql");
 
 /// The guard, and the late rows that it lets pass. `judged` is the stage that has each row's action.
 pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
-    let (sql, spec) = (&*table.sql, &table.spec);
+    let spec = &table.spec;
     let has_delete_rows = spec.delete_column().is_some();
-    let mut values: Vec<_> =
-        table.all(Role::is_attribute).map(|column| exactly(sql, &column.name, &column.data_type)).collect();
-    values.extend(spec.reason_source().map(|_| exactly(sql, "reason", &DataType::String(None))));
-    values.extend(has_delete_rows.then(|| "is_delete".to_owned()));
-    let mut guard = Guard::new(table.into(), &spec.name, &table.key, &source::dating(table), values);
-    check_values(table, &mut guard);
+    let mut values: Vec<_> = table.all(Role::is_attribute).map(|it| (it.name.as_str(), &it.data_type)).collect();
+    values.extend(spec.reason_source().map(|_| ("reason", &DataType::String(None))));
+    values.extend(has_delete_rows.then_some(("is_delete", &DataType::Int)));
+    let mut guard = Guard::new(table.into(), table.wording(), &table.key, &rows::dating(table), &values);
+    check_dates(table, &mut guard);
+    check_order(table, &mut guard);
 
-    // A faulty row differs from every stored one. So where all of a row is compared, only the changes need a look.
+    // Of two rows that disagree, one differs from what is stored. So if all is compared, only the changes need a look.
     let has_more_than_values = spec.is_feed() || has_delete_rows || spec.reason_source().is_some();
     let may_ignore_a_value = table.any(|role| role.is_attribute() && !role.takes_every_value());
-    let is_all_compared = !has_more_than_values && !may_ignore_a_value;
-    guard.suspects = is_all_compared.then_some(judged.into());
-    if is_all_compared && spec.deletes.is_none() {
-        guard.checked = judged.into();
+    if let Some(duplicates) = guard.duplicates.as_mut().filter(|_| !has_more_than_values && !may_ignore_a_value) {
+        duplicates.suspects = Some(judged.into());
+    }
+    if compare::reads_source_in_place(table) {
+        guard.judge_written(judged);
     }
     guard.delete_limit = delete_limit(table, judged);
     *(if skips_late_rows(table) { &mut guard.skipped } else { &mut guard.late }) = late_rows(table, judged);
@@ -53,46 +56,50 @@ pub(super) fn skips_late_rows(table: &Table) -> bool {
     table.spec.late == Late::Skip && table.spec.dates().is_some()
 }
 
-fn check_values(table: &Table, guard: &mut Guard) {
-    let (sql, spec, change_date) = (&*table.sql, &table.spec, &table.change_date);
-    table.key.columns.iter().for_each(|column| guard.check_column(sql, column, None));
-    let unless_delete = if spec.delete_column().is_some() { " AND src.is_delete = 0" } else { "" };
-    for (column, attribute) in table.all(Role::is_attribute).zip(&spec.attributes) {
-        guard.check_column(sql, column, (!attribute.column.nullable).then_some(unless_delete));
-    }
-    for (name, column) in [("effective_at", &spec.source.effective_at), ("row_order", &spec.source.order_by)] {
-        if let Some(column) = column {
-            guard.refuse(sql, format!("src.{name} IS NULL"), &format!("{} is NULL", column.name));
-        }
-    }
+fn check_dates(table: &Table, guard: &mut Guard) {
+    let (spec, wording, change_date) = (&table.spec, table.wording(), &table.sql.guarded_date(&table.change_date));
+    let is_bounded = !spec.source.allow_future;
+    // The guards against the future keep any date from a distant open end.
+    let open_end = spec.dates().filter(|dates| dates.valid_to.is_some()).and_then(|dates| dates.open_end);
+    let open_end = open_end.filter(|end| !is_bounded || end.year() < DISTANT_YEAR);
+    let outside_history = |date: &str, label: &str| {
+        let past = |end| (format!("{date} >= {}", table.moment(end)), format!("{label} is at or past the open end"));
+        let start = table.fixed_starts().into_iter().max();
+        let before =
+            start.map(|it| (format!("{date} < {}", table.moment(it)), format!("{label} is before {}", it.date())));
+        open_end.map(past).into_iter().chain(before).map(|(condition, cause)| wording.bad_value(condition, &cause))
+    };
 
-    let row_date = spec.source.effective_at.as_ref().map(|column| ("src.tick", column.name.as_str()));
-    let load_date =
-        (row_date.is_none() || spec.deletes_when_absent()).then_some((change_date.as_str(), "the change date"));
-    for (date, label) in row_date.into_iter().chain(load_date) {
-        if let Some(end) = spec.dates().filter(|dates| dates.valid_to.is_some()).and_then(|dates| dates.open_end) {
-            let cause = format!("{label} is at or past the open end");
-            guard.refuse(sql, format!("{date} >= {}", table.moment(end)), &cause);
-        }
-        if let Some(start) = table.fixed_starts().into_iter().max() {
-            let cause = format!("{label} is before {}", start.date());
-            guard.refuse(sql, format!("{date} < {}", table.moment(start)), &cause);
-        }
+    if is_bounded {
+        guard.refuse_far_future(wording, change_date, &spec.time_zone);
     }
-    if let Some((date, label)) = row_date.filter(|_| !spec.source.allow_future) {
-        let condition = format!("{date} > {}", sql.add_days(change_date, 1, spec.grain));
-        guard.refuse(sql, condition, &format!("{label} is more than a day after the change date"));
+    if spec.source.effective_at.is_none() || spec.deletes_when_absent() {
+        guard.change_date.extend(outside_history(change_date, "the change date"));
     }
+    let Some(SourceColumn { name, .. }) = &spec.source.effective_at else { return };
+    guard.row_dates.extend(outside_history("tick", name));
+    if is_bounded {
+        let condition = format!("tick > {}", table.sql.add_days(change_date, 1, spec.grain));
+        guard.row_dates.push(wording.bad_value(condition, &format!("{name} is more than a day after the change date")));
+    }
+}
+
+fn check_order(table: &Table, guard: &mut Guard) {
+    let (spec, bad_value) = (&table.spec, |cause: &str| table.wording().problem("bad_value", cause));
+    let mixed = spec.source.effective_at.as_ref().filter(|_| rows::may_lack_offsets(table));
+    guard.mixed_offsets = mixed.map(|column| bad_value(&format!("{} has an offset in only some rows", column.name)));
+    guard.runs_backwards = (rows::has_instants(table) && spec.grain == Grain::Timestamp)
+        .then(|| bad_value("clocks go back, so versions would run backwards"));
 }
 
 fn delete_limit(table: &Table, judged: Stage) -> Option<DeleteLimit> {
     let DeleteSignal::Absent { max_percent } = table.spec.deletes.as_ref()?.signal else { return None };
     let cause = max_percent.map_or("the source is empty, which would mean a delete".into(), |percent| {
-        format!("more than {percent}% of the members would be deleted, one of those deletes being")
+        format!("more than {percent}% of the members would be deleted, as")
     });
     let in_time = if table.spec.is_feed() { Action::Apply.is() } else { Action::Late.is_not() };
     Some(DeleteLimit {
-        cause: table.sql.text(&cause),
+        problem: table.wording().problem("too_many_deletes", &cause),
         percent: max_percent.map(|percent| percent.to_string()),
         judged: judged.into(),
         is_deleting: format!("is_delete = 1 AND {in_time}"),
@@ -108,9 +115,14 @@ fn late_rows(table: &Table, judged: Stage) -> Option<LateRows> {
     let start = table.at(Role::ValidFrom, "dim");
     let is_backdated = table.fixed_starts().into_iter().map(|fixed| format!("{start} = {}", table.moment(fixed)));
     Some(LateRows {
+        problem: table.wording().problem("late_change", "an earlier date contradicts the history"),
         judged: judged.into(),
         versions: table.dated_rows(table.relation()),
-        row_date: if spec.is_feed() { "chg.tick".into() } else { table.change_date.clone() },
+        row_date: match (spec.is_feed(), skips_late_rows(table)) {
+            (true, _) => "chg.tick".into(),
+            (false, true) => table.change_date.clone(),
+            (false, false) => table.sql.guarded_date(&table.change_date),
+        },
         contradicts: any(table.version_differs("chg", "dim").into_iter().chain(table.becomes_known("chg"))),
         excuses_delete: join([table.lasts_one_tick("dim")].into_iter().chain(is_backdated), " OR "),
     })

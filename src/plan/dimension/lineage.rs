@@ -72,7 +72,7 @@ impl Planned {
 
 pub(crate) fn derive(table: &Arc<Table>, stage: Stage, planned: Planned) -> Derived {
     let sql = &*table.sql;
-    let traced = |it: &Col| Traced { name: it.name.clone(), old: it.old.clone(), stored: it.like_staged("dim", sql) };
+    let traced = |it: &Col| Traced { name: it.name.clone(), old: it.old.clone(), stored: it.on("dim") };
     let remembered = |column: &Col| {
         Some(Remembered {
             previous: traced(column.previous.as_ref()?),

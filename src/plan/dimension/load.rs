@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::lineage::{self, Planned};
-use super::{compare, events, guards, numbering, splice, timeline, versions, writes};
-use crate::model::{Role, Upstream};
+use super::{compare, events, guards, numbering, rows, splice, timeline, versions, writes};
+use crate::model::Role;
 use crate::plan::action::{Action, Classification};
 use crate::plan::relation::{Relation, Stage, fragment};
 use crate::plan::routine::{Count, Derived, Report, Routine, Step};
-use crate::plan::source;
 use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::sql::join;
@@ -57,26 +56,21 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
         locks: [&spec.name].into_iter().chain(spec.written_store()).cloned().collect(),
         stamps: vec![Stamp::of_dimension(table)],
         steps,
-        report: Report::new(table, counts(table, &actions), spec.is_feed()),
+        report: Report::new(table, &table.sql, counts(table, &actions), spec.is_feed()),
     }
 }
 
-/// A table may be cheaper to read again than to copy. But rows can arrive in between, so it is copied unless
-/// one reading decides every write. A query of the user's is always run once.
 fn read_source(table: &Table) -> Step {
-    let spec = &table.spec;
-    let query = source::query(&spec.source.relation, source::dimension_inputs(table));
-    let may_run_again = !spec.is_feed() && spec.deletes.is_none() && matches!(spec.source.relation, Upstream::Table(_));
-    Step::Derive(Derived {
-        may_run_again,
-        ..Derived::new(Stage::Source, "The source, in the dimension's types.", query)
-    })
+    let comment = "The source in the dimension's types, with what is wrong with each row.";
+    let source = Derived::new(Stage::Source, comment, rows::source(table).query());
+    Step::Derive(Derived { may_run_again: compare::reads_source_in_place(table), ..source })
 }
 
 fn needs_change_date(table: &Table) -> bool {
     let spec = &table.spec;
     match spec.source.effective_at {
-        Some(_) => !spec.source.allow_future || spec.deletes_when_absent(),
+        _ if !spec.source.allow_future => true,
+        Some(_) => spec.deletes_when_absent(),
         None => spec.is_feed() || spec.dates().is_some() || table.has(Role::Type3ChangedAt),
     }
 }

@@ -50,7 +50,7 @@ pub(crate) fn keyed_insert(table: &Table, rows: &NewRows) -> Insert {
     let order = join([table.key.order("chg")].into_iter().chain(rows.order.clone()), ", ");
     let mut insert = Insert::default();
     match table.strategy {
-        KeyStrategy::Identity | KeyStrategy::Sequence => insert.order = Some(order),
+        KeyStrategy::Identity | KeyStrategy::Sequence => insert.order = sql.can().ordered_inserts.then_some(order),
         KeyStrategy::MaxPlusOne => {
             let number = format!("ROW_NUMBER() OVER ({})", among_inserts(sql, None, &order));
             let value = after_highest(sql, key, table.relation(), &number);

@@ -1,9 +1,9 @@
 //! The table `TABLE_seen`, in which `late: splice` keeps the rows seen.
 
+use super::rows;
 use crate::model::{DataType, Role, TableName};
 use crate::plan::column::{Col, Names};
 use crate::plan::names::Namer;
-use crate::plan::source;
 use crate::plan::table::Table;
 
 /// One row for each member, tick and kind: row or delete, from the source or copied from a stored version.
@@ -36,7 +36,7 @@ impl SideTable {
             is_delete: column("is_delete", "delete", &DataType::Int),
             is_copy: column("is_copy", "copy", &DataType::Int),
             effective_at: column("effective_at", "at", &DataType::Timestamp),
-            order: source::order_type(table).map(|data_type| column("row_order", "order", &data_type)),
+            order: rows::order_type(table).map(|data_type| column("row_order", "order", &data_type)),
             reason: spec.reason_source().map(|_| column("reason", "reason", &DataType::String(None))),
         }
     }

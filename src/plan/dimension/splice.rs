@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::events::Rows;
+use super::events::{Rows, other_columns};
+use super::known_values::KnownValues;
 use super::side_table::SideTable;
-use super::timeline;
 use super::versions::States;
+use super::{rows, timeline};
 use crate::model::{BEGINNING, DataType, Role};
 use crate::plan::column::{Col, aliased};
-use crate::plan::query::{Selects, shape};
+use crate::plan::query::{Cte, Selects, shape};
 use crate::plan::relation::{CteName, Relation, Stage};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
@@ -21,10 +22,16 @@ use crate::sql::{any_in_brackets, join};
 struct RowsToKeep {
     side_table: Relation,
     rows: Rows,
+    /// The batch, and whether it marks the rows to leave out.
+    batch: Relation,
+    has_instants: bool,
     copies: Vec<Copied>,
+    /// The side table's rows as arrivals, and which of them, if they have Type 1.5 values to give or take.
+    kept: Option<(Vec<String>, String)>,
+    latest_first: String,
     same_slot: String,
     is_slot_free: String,
-    is_not_earlier: String,
+    is_not_earlier: Option<String>,
     differs: String,
 }
 shape!(RowsToKeep, "queries/rows_to_keep.sql");
@@ -61,18 +68,43 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
         }
         None => format!("{at} >= {seen_at}"),
     };
+    let (has_instants, carries) = (rows::has_instants(table), table.any(Role::ignores_null));
+    let order = |alias: &str| {
+        let names = [Some("effective_at DESC"), Some("is_copy"), side.order.as_ref().map(|_| "row_order DESC")];
+        let names = names.into_iter().flatten().chain(carries.then_some("dimgen_is_kept"));
+        join(names.map(|name| format!("{alias}{name}")), ", ")
+    };
+    let handed_over = overtaken_values(table).filter(|_| has_instants);
+    let batch = handed_over.as_ref().map(|cte| cte.name).or(has_instants.then_some(CteName::Marked));
     let rows = RowsToKeep {
         side_table: (&side.name).into(),
         rows: Rows::new(table),
+        batch: batch.map_or(Stage::Source.into(), Relation::Cte),
+        has_instants,
         copies: copies(table, &side),
+        kept: carries.then(|| kept_rows(table, &side)),
+        latest_first: order(""),
         same_slot: same_slot.clone(),
         is_slot_free: format!("{} IS NULL", side.tick.on("seen")),
-        is_not_earlier,
+        is_not_earlier: (!carries).then_some(is_not_earlier),
         differs: any_in_brackets(side.content(table).map(|column| column.differs("chg", "seen", sql))),
     };
     let rows = Selects::new(table, rows);
     let arrivals = rows.cte(CteName::Arrivals).about("The batch, and copies of those versions.");
-    let query = rows.after([rows.cte(CteName::Unseen), arrivals, rows.cte(CteName::Ranked)]);
+    let marked = rows.cte(CteName::Marked).about("When clocks go back, a later row overtakes those with a later time.");
+    let others =
+        [table.reason_source().map(|_| "reason"), side.order.as_ref().map(|_| "row_order")].into_iter().flatten();
+    let carried = KnownValues {
+        rows: Relation::Cte(CteName::Arrivals),
+        others: others.chain(["tick", "effective_at", "is_delete", "is_copy", "dimgen_is_kept"]).collect(),
+        latest_first: order("src."),
+        withheld: None,
+        join: None,
+    };
+    let carried =
+        carried.cte(table, CteName::Carried, "A NULL in a Type 1.5 column takes the latest value of its tick.");
+    let ctes = [Some(rows.cte(CteName::Unseen)), has_instants.then_some(marked), handed_over, Some(arrivals), carried];
+    let query = rows.after(ctes.into_iter().flatten().chain([rows.cte(CteName::Ranked)]));
 
     let is_replacing = "chg.action = 'replace'".to_owned();
     let replace = Update {
@@ -98,6 +130,26 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
         changes: vec![Change::Update(replace), Change::Insert(add)],
     };
     [Step::derive(Stage::RowsToKeep, "The rows that the side table lacks.", query), Step::Write(write)]
+}
+
+fn overtaken_values(table: &Arc<Table>) -> Option<Cte> {
+    let known = KnownValues {
+        rows: Relation::Cte(CteName::Marked),
+        others: other_columns(table).into_iter().chain(["dimgen_latest_instant"]).collect(),
+        latest_first: join(rows::dating(table).iter().map(|name| format!("src.{name} DESC")), ", "),
+        withheld: Some("src.dimgen_instant = src.dimgen_latest_instant".into()),
+        join: None,
+    };
+    known.cte(table, CteName::HandedOver, "An overtaken row is left out, so it hands its Type 1.5 values over.")
+}
+
+fn kept_rows(table: &Table, side: &SideTable) -> (Vec<String>, String) {
+    let keys = table.key.columns.iter().map(|key| table.key.matched(key, key.on("seen")));
+    let values = table.all(Role::is_attribute).chain(&side.reason).chain(table.all(Role::remembers_shift));
+    let order = side.order.as_ref().map(|order| table.sql.sorted(&order.on("seen"), &order.data_type));
+    let place = [&side.tick, &side.effective_at, &side.is_delete, &side.is_copy].map(|column| column.on("seen"));
+    let items = keys.chain(values.map(|column| column.on("seen"))).chain(order).chain(place).collect();
+    (items, format!("{} AND {} = src.tick", table.key.same("seen", "src"), side.tick.on("seen")))
 }
 
 pub(super) fn states(table: &Arc<Table>) -> States {
@@ -144,9 +196,9 @@ fn copies(table: &Table, side: &SideTable) -> Vec<Copied> {
     let copy = |comment, [tick, at]: [String; 2], is_delete: bool, conditions: Vec<String>| {
         let reason = side.reason.as_ref().and(table.one(Role::ChangeReason));
         // As in the source, a delete states no values.
-        let value = |column: &Col| if is_delete { column.null.clone() } else { column.like_staged("dim", sql) };
+        let value = |column: &Col| if is_delete { column.null.clone() } else { column.on("dim") };
         let mut row: Vec<_> = table.all(Role::is_attribute).chain(reason).map(value).collect();
-        row.extend(table.all(Role::remembers_shift).map(|column| column.like_staged("dim", sql)));
+        row.extend(table.all(Role::remembers_shift).map(|column| column.on("dim")));
         row.extend(side.order.as_ref().map(|order| sql.sorted(&order.null, &order.data_type)));
         // Unnamed, a cast that changes nothing becomes a second column of one name, and Spark's optimiser fails.
         row.extend([format!("{tick} AS tick"), format!("{at} AS effective_at"), u8::from(is_delete).to_string()]);

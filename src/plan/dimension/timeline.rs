@@ -34,9 +34,9 @@ impl Field {
 }
 
 pub(super) fn states(table: &Arc<Table>) -> States {
-    let (sql, bookkeeping) = (&*table.sql, bookkeeping(table));
+    let bookkeeping = bookkeeping(table);
     let keys = table.key.columns.iter().map(|key| Field::new(&key.name, table.key.matched(key, key.on("dim"))));
-    let attributes = table.all(Role::is_attribute).map(|it| Field::new(&it.name, it.like_staged("dim", sql)));
+    let attributes = table.all(Role::is_attribute).map(|it| Field::new(&it.name, it.on("dim")));
     let fields = keys.chain(attributes).chain(bookkeeping.iter().cloned());
     let (stored, rows) = fields.map(|Field { name, stored, row }| (aliased(stored, "dim", &name), row)).unzip();
     States {
@@ -51,14 +51,11 @@ pub(super) fn states(table: &Arc<Table>) -> States {
 /// The timeline's columns other than keys and attributes.
 pub(super) fn bookkeeping(table: &Table) -> Vec<Field> {
     let (sql, spec) = (&*table.sql, &table.spec);
-    let stored = |role, data_type: DataType| {
-        table.one(role).map_or(sql.null(&data_type), |column| column.like_staged("dim", sql))
-    };
+    let stored = |role, data_type: DataType| table.one(role).map_or(sql.null(&data_type), |column| column.on("dim"));
     let start = stored(Role::ValidFrom, spec.grain.data_type());
     let is_deleted = table.is_deleted("dim").unwrap_or_default();
 
-    let memory =
-        |column: &Col| Field { row: column.null.clone(), ..Field::new(&column.name, column.like_staged("dim", sql)) };
+    let memory = |column: &Col| Field { row: column.null.clone(), ..Field::new(&column.name, column.on("dim")) };
     let mut fields: Vec<_> = table.all(Role::remembers_shift).map(memory).collect();
     let reason = Field::new("reason", stored(Role::ChangeReason, DataType::String(None)));
     if table.reason_source().is_some() {

@@ -79,6 +79,11 @@ pub(crate) fn standing_row(
     table.columns.iter().filter_map(value).collect()
 }
 
+fn assignment(role: Role, column: &Col, value: String) -> Assignment {
+    let dates_version = matches!(role, Role::ValidFrom | Role::ValidTo | Role::CurrentFlag);
+    Assignment { dates_version, ..Assignment::new(column, value) }
+}
+
 struct Writes<'a> {
     table: &'a Table,
     actions: &'a Classification,
@@ -126,7 +131,7 @@ impl Writes<'_> {
     }
 
     fn assignments(&self, picked: impl Fn(Role) -> bool) -> Vec<Assignment> {
-        self.values(picked).into_iter().map(|(_, column, value)| Assignment::new(column, value)).collect()
+        self.values(picked).into_iter().map(|(role, column, value)| assignment(role, column, value)).collect()
     }
 
     fn differences(&self, picked: impl Fn(Role) -> bool) -> Vec<String> {
@@ -154,7 +159,7 @@ impl Writes<'_> {
         }
         let values = [(Role::ValidTo, Some(end)), (Role::CurrentFlag, table.flag_value(Role::CurrentFlag, false))];
         let assignments =
-            values.into_iter().filter_map(|(role, value)| Some(Assignment::new(table.one(role)?, value?)));
+            values.into_iter().filter_map(|(role, value)| Some(assignment(role, table.one(role)?, value?)));
         let comment = if table.spec.deletes_leave_gaps() {
             "Close the versions that changed or were deleted. None is ever empty."
         } else {
@@ -272,7 +277,7 @@ impl Writes<'_> {
         let first =
             |column: &Col| if table.spec.is_feed() { format!("chg.{}", column.first) } else { column.on("chg") };
         let filled = |role: Role, column: &Col| match role.ignores_null() {
-            true => format!("COALESCE({}, {})", column.like_staged("dim", &table.sql), first(column)),
+            true => format!("COALESCE({}, {})", column.on("dim"), first(column)),
             false => column.on("dim"),
         };
         let columns = || table.all(Role::ignores_null);

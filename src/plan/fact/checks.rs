@@ -32,7 +32,7 @@ pub(crate) fn query(fact: &FactTable) -> Query {
         let is_its_row = format!(" AS dim WHERE {} = {stored})", join.returned().on("dim"));
         StoredKey {
             join: join.clause("fact"),
-            expected: (join.can_repeat() && join.at.is_some()).then(|| join.found_or_unknown()),
+            expected: join.repeats_exactly().then(|| join.found_or_unknown()),
             is_in_dimension: fragment!["EXISTS (SELECT 1 FROM ", join.table.relation(), is_its_row],
             offender: fact.key.text(&format!("{} of ", join.column.label), "fact"),
             stored,

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::rows;
 use crate::model::{Missing, Rekey};
 use crate::plan::column::{Col, aliased};
 use crate::plan::fact_table::FactTable;
 use crate::plan::lookup::Join;
 use crate::plan::query::{Query, Selects, shape};
 use crate::plan::relation::{CteName, Fragment, Relation};
-use crate::sql::{any_in_brackets, join};
+use crate::sql::{Session, any_in_brackets, join};
 
 /// The source's rows, `src`, with their keys.
 #[derive(Serialize)]
@@ -46,7 +47,8 @@ impl Keyed {
 
 /// For people who load the fact in their own way.
 pub(crate) fn lookup(fact: &FactTable) -> Query {
-    Selects::new(&fact.key, Keyed::new(fact, |column| &column.stored)).after(fact.source().into_ctes(CteName::Staged))
+    let source = rows::source(fact, Session::Unknown).only(|_| true).query();
+    Selects::new(&fact.key, Keyed::new(fact, |column| &column.stored)).after(source.into_ctes(CteName::Staged))
 }
 
 /// The facts that are new or differ.
@@ -59,7 +61,7 @@ pub(super) fn changes(fact: &FactTable) -> Query {
         is_miskeyed(fact, join).map_or(stored.clone(), corrected)
     };
     let keys = fact.key.columns.iter().map(|column| fact.key.matched(column, column.on("fact")));
-    let items = keys.chain(fact.columns.iter().map(|column| column.like_staged("fact", sql)));
+    let items = keys.chain(fact.columns.iter().map(|column| column.on("fact")));
     let rekeyed = Keyed {
         items: items.chain(fact.joins.iter().map(corrected)).collect(),
         joins: miskeyed.iter().map(|(join, _)| join.clause("fact")).collect(),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{keys, placeholders};
+use super::{keys, placeholders, rows};
 use crate::model::{Grain, Missing, Rekey, Role};
 use crate::plan::fact_table::FactTable;
-use crate::plan::guard::{Guard, RequiredMember, exactly};
+use crate::plan::guard::{Guard, RequiredMember};
 use crate::plan::lookup::Join;
 use crate::plan::relation::Stage;
 use crate::plan::routine::{Count, Report, Routine, Step};
@@ -14,10 +14,9 @@ use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 
 pub(crate) fn routine(fact: &FactTable) -> Routine {
     let spec = &fact.spec;
-    let mut steps = vec![
-        Step::derive(Stage::Source, "The source, in the types of the fact and its dimensions.", fact.source()),
-        Step::Guard(guard(fact).into()),
-    ];
+    let comment = "The source in the types of the fact and its dimensions, with what is wrong with each row.";
+    let source = rows::source(fact, fact.sql.session(&fact.zone)).query();
+    let mut steps = vec![Step::derive(Stage::Source, comment, source), Step::Guard(guard(fact).into())];
     steps.extend(fact.with(Missing::Infer).zip(1..).flat_map(|(join, number)| placeholders::add(fact, join, number)));
     let comment = "Find each fact's keys, and keep the facts that are new or differ.";
     steps.extend([Step::derive(Stage::Changes, comment, keys::changes(fact)), Step::Write(write(fact))]);
@@ -31,32 +30,30 @@ pub(crate) fn routine(fact: &FactTable) -> Routine {
     ];
     Routine {
         table: spec.name.clone(),
-        zone: fact.time_zone(),
+        zone: fact.zone.clone(),
         grain: Grain::Timestamp,
-        is_dated: fact.with(Missing::Infer).any(|join| join.table.has(Role::InferredAt))
+        is_dated: !spec.allow_future
+            || fact.with(Missing::Infer).any(|join| join.table.has(Role::InferredAt))
             || spec.lookups.iter().any(|lookup| matches!(lookup.rekey, Some(Rekey::Days(_)))),
         locks: [&spec.name].into_iter().chain(locked.into_iter().flatten()).cloned().collect(),
         stamps: Stamp::all_written_by(fact),
         steps,
-        report: Report::new(&fact.key, counts, false),
+        report: Report::new(&fact.key, &fact.sql, counts, false),
     }
 }
 
 fn guard(fact: &FactTable) -> Guard {
-    let sql = &*fact.sql;
+    let (sql, wording) = (&*fact.sql, fact.wording());
     let values = fact.columns.iter().chain(fact.unstored.iter().map(|(column, _)| column));
-    let values = values.map(|column| exactly(sql, &column.name, &column.data_type)).collect();
-    let mut guard = Guard::new((&fact.key).into(), &fact.spec.name, &fact.key, &[], values);
-    fact.key.columns.iter().for_each(|column| guard.check_column(sql, column, None));
-    for (column, spec) in fact.columns.iter().zip(&fact.spec.columns) {
-        guard.check_column(sql, column, (!spec.nullable).then_some(""));
-    }
-    for join in fact.with(Missing::Infer) {
-        join.known_values().for_each(|(target, value)| guard.refuse_too_long(sql, &value, target));
+    let values: Vec<_> = values.map(|column| (column.name.as_str(), &column.data_type)).collect();
+    let mut guard = Guard::new((&fact.key).into(), wording, &fact.key, &[], &values);
+    if !fact.spec.allow_future {
+        guard.refuse_far_future(wording, &sql.guarded_date(&fact.change_date()), &fact.zone);
     }
     let required = |join: &Join| {
         let cause = format!("{} has no version to give {}", sql.renamed(&join.table.spec.name), join.column.label);
-        RequiredMember { cause: sql.text(&cause), join: join.clause("src"), found: join.found() }
+        let problem = wording.problem("missing_member", &cause);
+        RequiredMember { problem, join: join.clause("src"), found: join.found() }
     };
     guard.required = fact.with(Missing::Fail).map(required).collect();
     guard

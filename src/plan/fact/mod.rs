@@ -4,4 +4,5 @@ pub(crate) mod checks;
 pub(crate) mod keys;
 pub(crate) mod load;
 mod placeholders;
+pub(crate) mod rows;
 pub(crate) mod tables;

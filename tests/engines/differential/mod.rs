@@ -1,12 +1,14 @@
 //! Random specs and histories, loaded by the reference model and by an engine. See `docs/proof.md`.
 
 pub mod planted;
+mod sessions;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 
 use self::planted::Bug;
+use self::sessions::Session;
 use crate::common::case::Counts;
 use crate::harness::{Failure, Outcome, Target, Warehouse, check_all};
 use crate::random::facts::Facts;
@@ -18,12 +20,21 @@ use crate::random::{members, seeds};
 
 /// Runs the scenarios of the `usual` seeds, or of those in `DIMGEN_SEEDS`.
 pub fn agrees_with_the_model(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
+    compare(target, usual, |seed| draw(target, seed))
+}
+
+/// The same with other staging types, other settings of the session, and clocks that change.
+pub fn agrees_in_untidy_surroundings(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
+    compare(target, usual, |seed| Scenario::draw_untidy(seed, members(50), 6))
+}
+
+fn compare(target: Target, usual: impl IntoIterator<Item = u64>, draw: impl Fn(u64) -> Scenario + Sync) -> Outcome {
     let (seeds, histories, versions) = (seeds(usual), AtomicUsize::new(0), AtomicUsize::new(0));
     check_all(
         &seeds,
         |seed| format!("seed {seed}"),
         |&seed| {
-            let scenario = draw(target, seed);
+            let scenario = draw(seed);
             let table = run(target, &scenario, None).map_err(|found| explain(target, &scenario, *found))?;
             let members = table.versions.iter().filter(|(member, _)| member.is_some());
             for (_, rows) in members {
@@ -89,7 +100,8 @@ fn explain(target: Target, scenario: &Scenario, mut found: Found) -> Failure {
         (suspects, found) = narrowed;
     }
     let shown = if found.members.is_empty() && suspects.len() <= 2 { &suspects } else { &found.members };
-    found.failure.during(scenario.only(shown).text(found.steps) + "after that")
+    let (loads, session) = (scenario.only(shown).text(found.steps), Session::draw(target, scenario));
+    found.failure.during(format!("{loads}after that, in {session:?}"))
 }
 
 fn sources(spec: &Spec, bug: Option<&Bug>) -> Vec<(&'static str, String)> {
@@ -103,13 +115,15 @@ fn sources(spec: &Spec, bug: Option<&Bug>) -> Vec<(&'static str, String)> {
 /// Gives the rows that the dimension ends with.
 fn run(target: Target, scenario: &Scenario, bug: Option<&Bug>) -> Result<Members, Box<Found>> {
     let case = scenario.spec.case();
-    let mut warehouse = Warehouse::deploy(target, &sources(&scenario.spec, bug))?;
+    let (mut warehouse, session) = (Warehouse::new(target)?, Session::draw(target, scenario));
+    warehouse.generate(&sources(&scenario.spec, bug))?;
+    session.around(&mut warehouse, |warehouse| warehouse.run_file("deploy.sql"))?;
     for staging in case.stagings() {
         warehouse.create_staging(&staging.table, &staging.columns)?;
     }
     let model = Model::new(&scenario.spec);
     let table = Members::of(scenario, &model.table());
-    let mut run = Run { scenario, bug, model, warehouse, table, facts: Facts::default(), twins_upset: false };
+    let mut run = Run { scenario, bug, model, warehouse, session, table, facts: Facts::default(), twins_upset: false };
     for (step, steps) in scenario.steps.iter().zip(1..) {
         run.step(step).map_err(|found| Found { steps, ..*found })?;
     }
@@ -122,6 +136,7 @@ struct Run<'a> {
     bug: Option<&'a Bug>,
     model: Model,
     warehouse: Warehouse,
+    session: Session,
     /// The engine's, after the last step.
     table: Members,
     facts: Facts,
@@ -159,7 +174,8 @@ impl Run<'_> {
         if !self.twins_upset {
             properties::twins_agree(self.scenario, &self.table)?;
         }
-        let broken = self.warehouse.query_file(&format!("{DIMENSION}/checks.sql"))?.rows;
+        let broken =
+            self.session.around(&mut self.warehouse, |it| it.query_file(&format!("{DIMENSION}/checks.sql")))?.rows;
         match broken.first() {
             Some(row) => Err(Failure::from(format!("{row:?}")).during("checks.sql is not silent").into()),
             None => Ok(()),
@@ -168,21 +184,21 @@ impl Run<'_> {
 
     /// Runs a step, which must be refused if the model refused it.
     fn apply(&mut self, step: &Step, expected: Report) -> Outcome<Option<Counts>> {
-        let (warehouse, at) = (&mut self.warehouse, Some(step.at.as_str()));
+        let (warehouse, session, at) = (&mut self.warehouse, &self.session, Some(step.at.as_str()));
         match step.kind {
             Kind::Splice => {
                 warehouse.generate(&sources(&self.model.spec, self.bug))?;
-                warehouse.run_file("deploy.sql")?;
+                session.around(warehouse, |it| it.run_file("deploy.sql"))?;
             }
             Kind::Facts => {
                 warehouse.stage("stg.facts", &step.source())?;
-                warehouse.load("dw.fact", at)?;
+                session.around(warehouse, |it| it.load("dw.fact", at))?;
             }
             Kind::Load | Kind::Again | Kind::Spoiled => {
                 warehouse.stage("stg.source", &step.source())?;
                 match expected {
-                    Ok(_) => return warehouse.load_counting(DIMENSION, at).map(Some),
-                    Err(code) => warehouse.load_failing(DIMENSION, at, code)?,
+                    Ok(_) => return session.around(warehouse, |it| it.load_counting(DIMENSION, at)).map(Some),
+                    Err(code) => session.around(warehouse, |it| it.load_failing(DIMENSION, at, code))?,
                 };
             }
         }

@@ -44,8 +44,8 @@ const BUGS: &[Bug] = &[
     Bug {
         effect: "Type 1 takes the batch's first value",
         path: "templates/queries/versions.sql",
-        right: "' ORDER BY step DESC' %}",
-        wrong: "' ORDER BY step' %}",
+        right: "' ORDER BY step DESC' ~",
+        wrong: "' ORDER BY step' ~",
     },
     Bug {
         effect: "a version deleted in its first tick is empty",

@@ -12,6 +12,7 @@ shared_scenarios!(Duckdb);
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Duckdb);
     constructs => crate::scenarios::constructs::run_on(Duckdb);
+    untidy_histories => crate::differential::agrees_in_untidy_surroundings(Duckdb, 330..342);
     differential => crate::differential::agrees_with_the_model(Duckdb, 0..15);
     cases => cases::run_all(Duckdb, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Duckdb, "");
@@ -22,6 +23,7 @@ engine_tests! {
     selftest_spares_an_existing_schema => crate::scenarios::selftest::spares_an_existing_schema(Duckdb);
     fixed_change_date => crate::scenarios::dates::fixed_at_generation(Duckdb);
     sequence_keys => keys::numbered_by(Duckdb, "sequence");
+    source_changes_under_a_script => crate::scenarios::surroundings::source_changes_under_a_script(Duckdb, &["TABLE dimgen_changes AS", "INSERT INTO dw.people"]);
     two_loads_at_once => races::one_fails_cleanly(Duckdb, "Conflict on update");
     tutorial => tutorial::run();
 }

@@ -4,6 +4,7 @@ mod adopting;
 mod faults;
 mod feeds_guide;
 mod plans;
+mod surroundings;
 mod transactions;
 
 use crate::common::case;
@@ -16,6 +17,7 @@ shared_scenarios!(Postgres);
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Postgres);
     constructs => crate::scenarios::constructs::run_on(Postgres);
+    untidy_histories => crate::differential::agrees_in_untidy_surroundings(Postgres, 300..330);
     differential => crate::differential::agrees_with_the_model(Postgres, 100..160);
     planted_bugs => crate::differential::planted::are_caught(Postgres, 100..160);
     cases => cases::run_all(Postgres, &case::selected());
@@ -28,6 +30,10 @@ engine_tests! {
     feeds_guide => feeds_guide::run();
     identity_keys => keys::numbered_by(Postgres, "identity");
     sequence_keys => keys::numbered_by(Postgres, "sequence");
+
+    date_style_reads_no_date_otherwise => surroundings::date_style_reads_no_date_otherwise();
+    source_changes_between_readings => surroundings::source_changes_between_readings();
+    staging_collation_hides_no_change => surroundings::staging_collation_hides_no_change();
 
     called_twice_in_one_transaction => transactions::called_twice_in_one_transaction();
     source_filled_during_the_load => transactions::source_filled_during_the_load();

@@ -13,6 +13,7 @@ pub mod races;
 pub mod release;
 pub mod selftest;
 pub mod sources;
+pub mod surroundings;
 pub mod values;
 
 /// Declares the scenarios that every engine must pass.
@@ -21,6 +22,7 @@ macro_rules! shared_scenarios {
         crate::scenarios::logic_scenarios!($target);
         engine_tests! {
             comments => crate::scenarios::definitions::comments($target);
+            lookup_in_another_zone => crate::scenarios::surroundings::lookup_in_another_zone($target);
             hash_vectors => crate::scenarios::hashes::vectors($target);
             values_round_trip => crate::scenarios::values::round_trip($target);
         }
@@ -31,6 +33,7 @@ macro_rules! shared_scenarios {
 macro_rules! logic_scenarios {
     ($target:expr) => {
         engine_tests! {
+            blank_text_is_no_value => crate::scenarios::surroundings::blank_text_is_no_value($target);
             checks_of_keys_and_ranges => crate::scenarios::checks::keys_and_ranges($target);
             checks_of_flags_and_ends => crate::scenarios::checks::flags_and_ends($target);
             checks_of_exclusive_ends => crate::scenarios::checks::exclusive_ends($target);
@@ -39,7 +42,9 @@ macro_rules! logic_scenarios {
             checks_of_facts => crate::scenarios::checks::facts($target);
             clock_as_change_date => crate::scenarios::dates::clock($target);
             compared_in_the_dimensions_types => crate::scenarios::sources::compared_in_the_dimensions_types($target);
+            far_future_when_allowed => crate::scenarios::surroundings::far_future_when_allowed($target);
             guards_name_the_key => crate::scenarios::sources::guards_name_the_key($target);
+            offset_counts => crate::scenarios::surroundings::offset_counts($target);
             query_with_a_mapping_table => crate::scenarios::sources::query_with_a_mapping_table($target);
             rekey_by_days => crate::scenarios::dates::rekey_by_days($target);
             shared_key_store => crate::scenarios::keys::shared_store($target);

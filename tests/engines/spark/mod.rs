@@ -16,6 +16,7 @@ engine_tests! {
     release_is_carried_on => crate::scenarios::release::carried_on_to_the_recorded_rows(Spark);
     selftest_passes => crate::scenarios::selftest::passes(Spark, "core/null-in-key");
     failure_after_the_side_tables => faults::failure_after_the_side_tables();
+    source_changes_under_a_script => crate::scenarios::surroundings::source_changes_under_a_script(Spark, &["MERGE INTO dw.dim_customer"]);
     two_loads_at_once => races::one_fails_cleanly(Spark, "DELTA_CONCURRENT");
     guards_on_default_settings => faults::guards_on_default_settings();
     identity_keys => keys::numbered_by(Spark, "identity");

@@ -45,6 +45,8 @@ pub fn tokens(dialect: Dialect, mut sql: &str) -> Vec<Token> {
         };
         found.extend(token);
     }
+    // A long comment is wrapped.
+    found.dedup_by(|one, next| *one == Token::Comment && *next == Token::Comment);
     found
 }
 

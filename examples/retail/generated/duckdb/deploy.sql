@@ -28,7 +28,8 @@ CREATE TABLE IF NOT EXISTS dw.dim_customer (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_customer_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_customer: ' || 'it has no column ' || wanted)
@@ -378,9 +379,11 @@ SELECT
     dim.customer_id,
     dim.customer_name,
     dim.city AS city_then,
-    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS city_now,
+    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS city_now,
     dim.tier AS tier_then,
-    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS tier_now,
+    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS tier_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -416,9 +419,11 @@ SELECT
     dim.brand,
     dim.previous_brand,
     dim.category AS category_then,
-    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS category_now,
+    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS category_now,
     dim.list_price AS list_price_then,
-    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS list_price_now,
+    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS list_price_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -451,11 +456,14 @@ SELECT
     dim.store_number,
     dim.store_name,
     dim.region AS region_then,
-    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS region_now,
+    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS region_now,
     dim.district AS district_then,
-    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS district_now,
+    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS district_now,
     dim.manager AS manager_then,
-    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS manager_now,
+    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS manager_now,
     dim.opened_on,
     dim.valid_from,
     dim.valid_to,

@@ -385,22 +385,15 @@ COMMENT ON TABLE dw.fact_sales IS 'One row per sale, keyed to the versions that 
 --   city           Type 2: a change adds a version
 --   tier           Type 2: a change adds a version
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -410,15 +403,22 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(src.customer_id AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
         CAST(src.customer_name AS text) COLLATE "default" AS customer_name,
         CAST(src.city AS text) COLLATE "default" AS city,
         CAST(src.tier AS text) COLLATE "default" AS tier,
-        CAST(src.changed_at AS timestamp) AS effective_at,
-        CAST(src.changed_at AS timestamp) AS tick
+        CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS effective_at,
+        CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS tick,
+        CASE
+            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
+            WHEN length(CAST(src.customer_name AS text)) > 100 THEN 'customer_name is longer than 100'
+            WHEN length(CAST(src.city AS text)) > 50 THEN 'city is longer than 50'
+            WHEN length(CAST(src.tier AS text)) > 20 THEN 'tier is longer than 20'
+        END AS problem
     FROM stg.customer AS src;
     ANALYZE dimgen_source;
 
@@ -457,61 +457,33 @@ BEGIN
     ANALYZE dimgen_events;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_customer: ' || cause || ' for customer_id = ' || COALESCE(CAST(customer_id AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+        FROM dimgen_source WHERE customer_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-            FROM dimgen_source
-            WHERE customer_id IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', customer_id
-            FROM (
-                SELECT DISTINCT
-                    customer_id,
-                    effective_at,
-                    customer_name,
-                    city,
-                    tier
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.customer_id = src.customer_id
-                )
-            ) AS different_rows
-            GROUP BY customer_id, effective_at
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, customer_id
-            FROM (
-                SELECT src.customer_id, CASE
-                    WHEN length(src.customer_name) > 100 THEN 'customer_name is longer than 100'
-                    WHEN length(src.city) > 50 THEN 'city is longer than 50'
-                    WHEN length(src.tier) > 20 THEN 'tier is longer than 20'
-                    WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-                    WHEN src.tick >= TIMESTAMP '9999-12-31 00:00:00' THEN 'changed_at is at or past the open end'
-                    WHEN src.tick < TIMESTAMP '1900-01-01 00:00:00' THEN 'changed_at is before 1900-01-01'
-                    WHEN src.tick > v_load_date + INTERVAL '1 day' THEN 'changed_at is more than a day after the change date'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
-            FROM dimgen_events AS chg
-            LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
-                AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-            WHERE chg.action = 'late'
-                AND (dim.customer_key IS NULL
-                    OR chg.city IS DISTINCT FROM dim.city
-                        OR chg.tier IS DISTINCT FROM dim.tier)
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: ' || problem, customer_id
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+        FROM dimgen_source WHERE tick < TIMESTAMP '1900-01-01 00:00:00'
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date',
+            customer_id
+        FROM dimgen_source WHERE tick > v_load_date + INTERVAL '1 day'
+        UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
+        FROM dimgen_events AS chg
+        LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
+            AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
+        WHERE chg.action = 'late' AND (dim.customer_key IS NULL OR chg.city IS DISTINCT FROM dim.city
+            OR chg.tier IS DISTINCT FROM dim.tier)
+        UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for customer_id = ' || CAST(v_row.customer_id AS text), '');
+    END LOOP;
 
     -- Replay each member's rows in date order, into the versions that it should have.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -527,7 +499,8 @@ BEGIN
             dim.valid_from AS tick,
             0 AS phase
         FROM dimgen_stored AS dim
-        WHERE EXISTS (SELECT 1 FROM dimgen_events AS src WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
+        WHERE EXISTS (SELECT 1 FROM dimgen_events AS src
+            WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
             AND NOT dim.is_inferred
         UNION ALL
         SELECT
@@ -568,10 +541,11 @@ BEGIN
             customer_id,
             city,
             tier,
-            FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
+            FIRST_VALUE(customer_name)
+                OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
             first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
+            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
         FROM compared
@@ -607,7 +581,8 @@ BEGIN
         END AS overwrite,
         CASE
             WHEN dim.is_inferred THEN 'fill'
-            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END)
+                OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
             WHEN dim.customer_key IS NULL THEN 'version'
             WHEN ver.city IS DISTINCT FROM dim.city
                 OR ver.tier IS DISTINCT FROM dim.tier THEN 'correct'
@@ -623,8 +598,7 @@ BEGIN
     SET customer_name = chg.customer_name,
         city = chg.city,
         tier = chg.tier,
-        valid_to = chg.valid_to,
-        is_current = chg.is_current,
+        valid_to = chg.valid_to, is_current = chg.is_current,
         is_inferred = false,
         last_seen = chg.last_seen
     FROM dimgen_changes AS chg
@@ -643,9 +617,7 @@ BEGIN
         customer_name,
         city,
         tier,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred,
         last_seen
     )
@@ -654,31 +626,23 @@ BEGIN
         chg.customer_name,
         chg.city,
         chg.tier,
-        chg.valid_from,
-        chg.valid_to,
-        chg.is_current,
+        chg.valid_from, chg.valid_to, chg.is_current,
         false,
         chg.last_seen
-    FROM dimgen_changes AS chg
-    WHERE chg.dim_key IS NULL
-    ORDER BY chg.customer_id, chg.valid_from;
+    FROM dimgen_changes AS chg WHERE chg.dim_key IS NULL ORDER BY chg.customer_id, chg.valid_from;
 
     -- 3. Overwrite in every version.
     UPDATE dw.dim_customer AS dim
     SET customer_name = chg.customer_name
     FROM dimgen_changes AS chg
-    WHERE dim.customer_id = chg.customer_id
-        AND chg.overwrite = 1
+    WHERE dim.customer_id = chg.customer_id AND chg.overwrite = 1
         AND dim.customer_name IS DISTINCT FROM chg.customer_name;
 
     SELECT
-        COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-        COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM (
+        COUNT(*) FILTER (WHERE new_members = 1) AS new_members,
+        COUNT(*) FILTER (WHERE versioned = 1) AS versioned,
+        COUNT(*) FILTER (WHERE overwritten = 1) AS overwritten
+    INTO v_row FROM (
         SELECT
             MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
             MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
@@ -686,8 +650,8 @@ BEGIN
         FROM dimgen_changes
         GROUP BY customer_id
     ) AS by_member;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_customer',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer', v_row.new_members,
+        v_row.versioned, v_row.overwritten;
     DROP TABLE dimgen_source, dimgen_stored, dimgen_events, dimgen_changes;
 END;
 $load$;
@@ -715,9 +679,11 @@ SELECT
     dim.customer_id,
     dim.customer_name,
     dim.city AS city_then,
-    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS city_now,
+    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS city_now,
     dim.tier AS tier_then,
-    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS tier_now,
+    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS tier_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -732,22 +698,15 @@ FROM dw.dim_customer AS dim;
 --   category      Type 2: a change adds a version
 --   list_price    Type 2: a change adds a version
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_product(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_product(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date date;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_product IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -757,14 +716,21 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        rtrim(CAST(src.sku AS text)) COLLATE "default" AS sku,
+        rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
         CAST(src.product_name AS text) COLLATE "default" AS product_name,
         CAST(src.brand AS text) COLLATE "default" AS brand,
         CAST(src.category AS text) COLLATE "default" AS category,
-        CAST(src.list_price AS numeric(9, 2)) AS list_price
+        CAST(src.list_price AS numeric(9, 2)) AS list_price,
+        CASE
+            WHEN length(rtrim(CAST(src.sku AS text))) > 20 THEN 'sku is longer than 20'
+            WHEN src.product_name IS NULL THEN 'product_name is NULL'
+            WHEN length(CAST(src.product_name AS text)) > 100 THEN 'product_name is longer than 100'
+            WHEN length(CAST(src.brand AS text)) > 50 THEN 'brand is longer than 50'
+            WHEN length(CAST(src.category AS text)) > 50 THEN 'category is longer than 50'
+        END AS problem
     FROM stg.product AS src;
     ANALYZE dimgen_source;
 
@@ -780,7 +746,8 @@ BEGIN
             CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
             CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
             CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand
+                THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
             COALESCE(dim.version, 0) + 1 AS version,
             CASE WHEN src.sku IS NULL THEN true ELSE false END AS is_withdrawn,
             CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
@@ -805,74 +772,46 @@ BEGIN
         FROM dimgen_source AS src
         FULL JOIN latest AS dim ON dim.sku = src.sku
     )
-    SELECT DISTINCT *
-    FROM compared
-    WHERE action <> 'keep' OR overwrite = 1
-    ORDER BY dim_key;
+    SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1 ORDER BY dim_key;
     ANALYZE dimgen_planned;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_product: ' || cause || ' for sku = ' || COALESCE(CAST(sku AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
+        FROM dimgen_source WHERE sku IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-            FROM dimgen_source
-            WHERE sku IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', sku
-            FROM (
-                SELECT DISTINCT
-                    sku,
-                    product_name,
-                    brand,
-                    category,
-                    list_price
-                FROM dimgen_source AS src
-                WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
-            ) AS different_rows
-            GROUP BY sku
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, sku
-            FROM (
-                SELECT src.sku, CASE
-                    WHEN length(src.sku) > 20 THEN 'sku is longer than 20'
-                    WHEN length(src.product_name) > 100 THEN 'product_name is longer than 100'
-                    WHEN src.product_name IS NULL THEN 'product_name is NULL'
-                    WHEN length(src.brand) > 50 THEN 'brand is longer than 50'
-                    WHEN length(src.category) > 50 THEN 'category is longer than 50'
-                    WHEN v_load_date >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                    WHEN v_load_date < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 4, 'too_many_deletes', 'more than 50% of the members would be deleted, one of those deletes being', sku
-            FROM dimgen_planned
-            WHERE is_delete = 1 AND action <> 'late'
-                AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
-                    > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
-            FROM dimgen_planned AS chg
-            LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-                AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
-                AND NOT dim.is_withdrawn
-            WHERE chg.action = 'late'
-                AND CASE
-                    WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-                    WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01' THEN 0 ELSE 1 END
-                    WHEN chg.category IS DISTINCT FROM dim.category
-                        OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
-                END = 1
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
+        ) AS different_rows GROUP BY sku HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_product: ' || problem, sku
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 4, 'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
+        FROM dimgen_planned
+        WHERE is_delete = 1 AND action <> 'late'
+            AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
+                > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                    WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
+        UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
+        FROM dimgen_planned AS chg
+        LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
+            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+            AND NOT dim.is_withdrawn
+        WHERE chg.action = 'late' AND CASE
+            WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+            WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01'
+                THEN 0 ELSE 1 END
+            WHEN chg.category IS DISTINCT FROM dim.category
+                OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
+        END = 1
+        UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+        WHERE v_load_date < DATE '1900-01-01'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sku = ' || CAST(v_row.sku AS text), '');
+    END LOOP;
 
     -- Add what each version says of the one before it.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -913,7 +852,8 @@ BEGIN
             CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST('' AS text)
                 || CASE WHEN category IS DISTINCT FROM old_category THEN ', category' ELSE '' END
                 || CASE WHEN list_price IS DISTINCT FROM old_list_price THEN ', list_price' ELSE '' END
-                || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn' ELSE '' END, 3, 36), '') END AS changed_names,
+                || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn'
+                    ELSE '' END, 3, 36), '') END AS changed_names,
             is_planned
         FROM paired
     )
@@ -926,11 +866,9 @@ BEGIN
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_product AS dim
-    SET valid_to = v_load_date - 1,
-        is_current = false
+    SET valid_to = v_load_date - 1, is_current = false
     FROM dimgen_changes AS chg
-    WHERE dim.product_key = chg.dim_key
-        AND chg.action = 'version';
+    WHERE dim.product_key = chg.dim_key AND chg.action = 'version';
 
     -- 2. Insert the new versions.
     INSERT INTO dw.dim_product (
@@ -940,9 +878,7 @@ BEGIN
         previous_brand,
         category,
         list_price,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_withdrawn,
         version,
         change_reason
@@ -954,15 +890,11 @@ BEGIN
         chg.previous_brand,
         chg.category,
         chg.list_price,
-        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END,
-        DATE '9999-12-31',
-        true,
+        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END, DATE '9999-12-31', true,
         chg.is_withdrawn,
         chg.version,
         chg.change_reason
-    FROM dimgen_changes AS chg
-    WHERE chg.action IN ('new', 'version')
-    ORDER BY chg.sku COLLATE "C";
+    FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.sku COLLATE "C";
 
     -- 3. A change on the date that a version starts corrects that version.
     UPDATE dw.dim_product AS dim
@@ -971,8 +903,7 @@ BEGIN
         is_withdrawn = chg.is_withdrawn,
         change_reason = chg.change_reason
     FROM dimgen_changes AS chg
-    WHERE dim.product_key = chg.dim_key
-        AND chg.action = 'correct';
+    WHERE dim.product_key = chg.dim_key AND chg.action = 'correct';
 
     -- 4. Overwrite in every version.
     UPDATE dw.dim_product AS dim
@@ -980,22 +911,19 @@ BEGIN
         brand = chg.brand,
         previous_brand = chg.previous_brand
     FROM dimgen_changes AS chg
-    WHERE dim.sku = chg.sku
-        AND chg.overwrite = 1
+    WHERE dim.sku = chg.sku AND chg.overwrite = 1
         AND (dim.product_name IS DISTINCT FROM chg.product_name
             OR dim.brand IS DISTINCT FROM chg.brand
             OR dim.previous_brand IS DISTINCT FROM chg.previous_brand);
 
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') AND NOT is_withdrawn THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_product',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+        COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+        COUNT(*) FILTER (WHERE action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
+        COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
+        COUNT(*) FILTER (WHERE is_delete = 1 AND action <> 'late') AS deleted
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_row.new_members,
+        v_row.versioned, v_row.overwritten, v_row.deleted;
     DROP TABLE dimgen_source, dimgen_planned, dimgen_changes;
 END;
 $load$;
@@ -1029,9 +957,11 @@ SELECT
     dim.brand,
     dim.previous_brand,
     dim.category AS category_then,
-    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS category_now,
+    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS category_now,
     dim.list_price AS list_price_then,
-    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS list_price_now,
+    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS list_price_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -1049,22 +979,15 @@ FROM dw.dim_product AS dim;
 --   manager       Type 1: overwritten in the current version
 --   opened_on     Type 0: keeps its first value
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_store(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_store(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date date;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_store IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -1074,15 +997,22 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY VIEW dimgen_source AS
     SELECT
-        CAST(src.store_number AS integer) AS store_number,
+        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
         CAST(src.store_name AS text) COLLATE "default" AS store_name,
         CAST(src.region AS text) COLLATE "default" AS region,
         CAST(src.district AS text) COLLATE "default" AS district,
         CAST(src.manager AS text) COLLATE "default" AS manager,
-        CAST(src.opened_on AS date) AS opened_on
+        CAST(src.opened_on AS date) AS opened_on,
+        CASE
+            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN length(CAST(src.store_name AS text)) > 100 THEN 'store_name is longer than 100'
+            WHEN length(CAST(src.region AS text)) > 50 THEN 'region is longer than 50'
+            WHEN length(CAST(src.district AS text)) > 50 THEN 'district is longer than 50'
+            WHEN length(CAST(src.manager AS text)) > 100 THEN 'manager is longer than 100'
+        END AS problem
     FROM stg.store AS src;
 
     -- Compare once: each member that changes gets one row, with its action.
@@ -1095,6 +1025,7 @@ BEGIN
             src.region,
             src.district,
             src.manager,
+            src.problem,
             dim.store_key AS dim_key,
             CASE
                 WHEN dim.store_key IS NULL THEN 'new'
@@ -1113,76 +1044,42 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current
     )
-    SELECT DISTINCT *
-    FROM compared
-    WHERE action <> 'keep' OR overwrite = 1
-    ORDER BY dim_key;
+    SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1 OR problem IS NOT NULL ORDER BY dim_key;
     ANALYZE dimgen_changes;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_store: ' || cause || ' for store_number = ' || COALESCE(CAST(store_number AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+        FROM dimgen_changes WHERE store_number IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-            FROM dimgen_source
-            WHERE store_number IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', store_number
-            FROM (
-                SELECT DISTINCT
-                    store_number,
-                    store_name,
-                    region,
-                    district,
-                    manager,
-                    opened_on
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.store_number = src.store_number
-                )
-            ) AS different_rows
-            GROUP BY store_number
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, store_number
-            FROM (
-                SELECT src.store_number, CASE
-                    WHEN length(src.store_name) > 100 THEN 'store_name is longer than 100'
-                    WHEN length(src.region) > 50 THEN 'region is longer than 50'
-                    WHEN length(src.district) > 50 THEN 'district is longer than 50'
-                    WHEN length(src.manager) > 100 THEN 'manager is longer than 100'
-                    WHEN v_load_date >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                    WHEN v_load_date < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
-            FROM dimgen_changes AS chg
-            LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-                AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
-            WHERE chg.action = 'late'
-                AND (dim.store_key IS NULL
-                    OR chg.region IS DISTINCT FROM dim.region
-                        OR chg.district IS DISTINCT FROM dim.district)
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
+        FROM dimgen_changes WHERE problem IS NULL GROUP BY store_number HAVING COUNT(*) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_store: ' || problem, store_number
+        FROM dimgen_changes WHERE problem IS NOT NULL
+        UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
+        FROM dimgen_changes AS chg
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
+            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+        WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
+            OR chg.district IS DISTINCT FROM dim.district)
+        UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+        WHERE v_load_date < DATE '1900-01-01'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for store_number = ' || CAST(v_row.store_number AS text), '');
+    END LOOP;
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_store AS dim
-    SET valid_to = v_load_date - 1,
-        is_current = false
+    SET valid_to = v_load_date - 1, is_current = false
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.action = 'version';
+    WHERE dim.store_key = chg.dim_key AND chg.action = 'version';
 
     -- 2. Insert the new versions.
     INSERT INTO dw.dim_store (
@@ -1193,9 +1090,7 @@ BEGIN
         district,
         manager,
         opened_on,
-        valid_from,
-        valid_to,
-        is_current
+        valid_from, valid_to, is_current
     )
     SELECT
         chg.store_number,
@@ -1205,28 +1100,21 @@ BEGIN
         chg.district,
         chg.manager,
         chg.opened_on,
-        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END,
-        DATE '9999-12-31',
-        true
-    FROM dimgen_changes AS chg
-    WHERE chg.action IN ('new', 'version')
-    ORDER BY chg.store_number;
+        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END, DATE '9999-12-31', true
+    FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.store_number;
 
     -- 3. A change on the date that a version starts corrects that version.
     UPDATE dw.dim_store AS dim
     SET region = chg.region,
         district = chg.district
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.action = 'correct';
+    WHERE dim.store_key = chg.dim_key AND chg.action = 'correct';
 
     -- 4. Overwrite in the current version only.
     UPDATE dw.dim_store AS dim
     SET manager = chg.manager
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.overwrite = 1
-        AND chg.action IN ('keep', 'correct')
+    WHERE dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
         AND dim.manager IS DISTINCT FROM chg.manager;
 
     -- 5. Overwrite in every version.
@@ -1234,21 +1122,17 @@ BEGIN
     SET store_name = chg.store_name,
         current_region = chg.region
     FROM dimgen_changes AS chg
-    WHERE dim.store_number = chg.store_number
-        AND chg.action IN ('version', 'correct', 'keep')
+    WHERE dim.store_number = chg.store_number AND chg.action IN ('version', 'correct', 'keep')
         AND (dim.store_name IS DISTINCT FROM chg.store_name
             OR dim.current_region IS DISTINCT FROM chg.region);
 
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_store',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+        COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+        COUNT(*) FILTER (WHERE action IN ('version', 'correct')) AS versioned,
+        COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_row.new_members,
+        v_row.versioned, v_row.overwritten;
     DROP TABLE dimgen_changes;
     DROP VIEW dimgen_source;
 END;
@@ -1278,11 +1162,14 @@ SELECT
     dim.store_number,
     dim.store_name,
     dim.region AS region_then,
-    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS region_now,
+    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS region_now,
     dim.district AS district_then,
-    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS district_now,
+    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS district_now,
     dim.manager AS manager_then,
-    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS manager_now,
+    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS manager_now,
     dim.opened_on,
     dim.valid_from,
     dim.valid_to,
@@ -1296,21 +1183,15 @@ FROM dw.dim_store AS dim;
 --   product_key   dw.dim_product as it was at sold_at, else -1
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
 
-CREATE OR REPLACE PROCEDURE dw.load_fact_sales(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_fact_sales(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
-    v_problem text;
-    v_counts record;
+    v_load_date timestamp;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -1321,54 +1202,44 @@ BEGIN
             AND conrelid = 'dw.dim_customer'::regclass) THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
+    v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the types of the fact and its dimensions.
+    -- The source in the types of the fact and its dimensions, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(src.sale_id AS bigint) AS sale_id,
-        CAST(src.sold_at AS timestamp) AS sold_at,
-        CAST(src.quantity AS integer) AS quantity,
+        CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
+        CAST(CAST(src.sold_at AS timestamptz) AS timestamp) AS sold_at,
+        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(src.store_number AS integer) AS store_number,
-        rtrim(CAST(src.sku AS text)) COLLATE "default" AS sku,
-        CAST(src.customer_id AS integer) AS customer_id
+        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
+        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CASE
+            WHEN min_scale(CAST(src.sale_id AS numeric)) > 0 THEN 'sale_id has a fraction'
+            WHEN min_scale(CAST(src.quantity AS numeric)) > 0 THEN 'quantity has a fraction'
+            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+        END AS problem
     FROM stg.sales AS src;
     ANALYZE dimgen_source;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.fact_sales: ' || cause || ' for sale_id = ' || COALESCE(CAST(sale_id AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+        FROM dimgen_source WHERE sale_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-            FROM dimgen_source
-            WHERE sale_id IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', sale_id
-            FROM (
-                SELECT DISTINCT
-                    sale_id,
-                    sold_at,
-                    quantity,
-                    revenue,
-                    store_number,
-                    sku,
-                    customer_id
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.sale_id = src.sale_id
-                )
-            ) AS different_rows
-            GROUP BY sale_id
-            HAVING COUNT(*) > 1
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.fact_sales: ' || problem, sale_id
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sale_id = ' || CAST(v_row.sale_id AS text), '');
+    END LOOP;
 
     -- The members that customer_key names and dw.dim_customer has never had.
     CREATE TEMPORARY TABLE dimgen_unseen_1 AS
@@ -1400,8 +1271,7 @@ BEGIN
         TIMESTAMP '9999-12-31 00:00:00',
         true,
         true
-    FROM dimgen_unseen_1 AS chg
-    ORDER BY chg.customer_id;
+    FROM dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
 
     -- Find each fact's keys, and keep the facts that are new or differ.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -1417,10 +1287,12 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
@@ -1451,8 +1323,7 @@ BEGIN
         product_key = chg.product_key,
         customer_key = chg.customer_key
     FROM dimgen_changes AS chg
-    WHERE fact.sale_id = chg.sale_id
-        AND chg.action = 'update';
+    WHERE fact.sale_id = chg.sale_id AND chg.action = 'update';
 
     -- 3. Insert the new facts.
     INSERT INTO dw.fact_sales (
@@ -1472,16 +1343,13 @@ BEGIN
         chg.store_key,
         chg.product_key,
         chg.customer_key
-    FROM dimgen_changes AS chg
-    WHERE chg.action = 'insert';
+    FROM dimgen_changes AS chg WHERE chg.action = 'insert';
 
     SELECT
-        COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-        COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales',
-        v_counts.inserted, v_counts.updated;
+        COUNT(*) FILTER (WHERE action = 'insert') AS inserted,
+        COUNT(*) FILTER (WHERE action = 'update') AS updated
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_row.inserted, v_row.updated;
     DROP TABLE dimgen_source, dimgen_unseen_1, dimgen_changes;
 END;
 $load$;

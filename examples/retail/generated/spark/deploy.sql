@@ -445,9 +445,11 @@ SELECT
     dim.customer_id,
     dim.customer_name,
     dim.city AS city_then,
-    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS city_now,
+    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS city_now,
     dim.tier AS tier_then,
-    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS tier_now,
+    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS tier_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -483,9 +485,11 @@ SELECT
     dim.brand,
     dim.previous_brand,
     dim.category AS category_then,
-    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS category_now,
+    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS category_now,
     dim.list_price AS list_price_then,
-    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS list_price_now,
+    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS list_price_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -518,11 +522,14 @@ SELECT
     dim.store_number,
     dim.store_name,
     dim.region AS region_then,
-    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS region_now,
+    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS region_now,
     dim.district AS district_then,
-    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS district_now,
+    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS district_now,
     dim.manager AS manager_then,
-    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS manager_now,
+    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS manager_now,
     dim.opened_on,
     dim.valid_from,
     dim.valid_to,

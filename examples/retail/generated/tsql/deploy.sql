@@ -465,307 +465,291 @@ GO
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_dim_customer
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date datetime2(6);
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_dim_customer @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date datetime2(6), @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-            THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
+    -- The source in the dimension's types, with what is wrong with each row.
+    SELECT
+        CAST(CAST(src.customer_id AS decimal(19, 0)) AS int) AS customer_id,
+        CAST(src.customer_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS customer_name,
+        CAST(src.city AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS city,
+        CAST(src.tier AS nvarchar(21)) COLLATE DATABASE_DEFAULT AS tier,
+        CAST(SWITCHOFFSET(CAST(src.changed_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS effective_at,
+        CAST(SWITCHOFFSET(CAST(src.changed_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS tick,
+        CASE
+            WHEN TRY_CAST(src.customer_id AS decimal(38, 18)) % 1 <> 0 THEN N'customer_id has a fraction'
+            WHEN src.changed_at IS NULL THEN N'changed_at is NULL'
+            WHEN CAST(src.changed_at AS varchar(50)) = '' THEN N'changed_at is blank'
+            WHEN DATALENGTH(CAST(src.customer_name AS nvarchar(101))) / 2 > 100 THEN N'customer_name is longer than 100'
+            WHEN DATALENGTH(CAST(src.city AS nvarchar(51))) / 2 > 50 THEN N'city is longer than 50'
+            WHEN DATALENGTH(CAST(src.tier AS nvarchar(21))) / 2 > 20 THEN N'tier is longer than 20'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.customer AS src;
 
-        -- The source, in the dimension's types.
+    -- The latest stored version of each member that may change.
+    SELECT dim.*
+    INTO #dimgen_stored
+    FROM dw.dim_customer AS dim
+    WHERE EXISTS (SELECT 1 FROM #dimgen_source AS src WHERE dim.customer_id = src.customer_id)
+        AND dim.is_current = 1;
+
+    -- Of a member's rows in one tick, the last stands for all.
+    WITH ranked AS (
         SELECT
-            CAST(src.customer_id AS int) AS customer_id,
-            CAST(src.customer_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS customer_name,
-            CAST(src.city AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS city,
-            CAST(src.tier AS nvarchar(21)) COLLATE DATABASE_DEFAULT AS tier,
-            CAST(src.changed_at AS datetime2(6)) AS effective_at,
-            CAST(src.changed_at AS datetime2(6)) AS tick
-        INTO #dimgen_source
-        FROM stg.customer AS src;
-
-        -- The latest stored version of each member that may change.
-        SELECT dim.*
-        INTO #dimgen_stored
-        FROM dw.dim_customer AS dim
-        WHERE EXISTS (SELECT 1 FROM #dimgen_source AS src WHERE dim.customer_id = src.customer_id)
-            AND dim.is_current = 1;
-
-        -- Of a member's rows in one tick, the last stands for all.
-        WITH ranked AS (
-            SELECT
-                customer_id,
-                customer_name,
-                city,
-                tier,
-                effective_at,
-                tick,
-                ROW_NUMBER() OVER (PARTITION BY customer_id, tick ORDER BY effective_at DESC) AS rank_in_tick
-            FROM #dimgen_source
-        )
-        SELECT
-            src.*,
-            COALESCE(dim.valid_from, src.tick) AS first_start,
-            CASE
-                WHEN src.effective_at < dim.last_seen
-                    OR src.tick < dim.valid_from THEN 'late'
-                ELSE 'apply'
-            END AS action
-        INTO #dimgen_events
-        FROM ranked AS src
-        LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = src.customer_id
-        WHERE src.rank_in_tick <= 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.dim_customer: ' + cause + N' for customer_id = ' + COALESCE(CAST(customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-                FROM #dimgen_source
-                WHERE customer_id IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', customer_id
-                FROM (
-                    SELECT DISTINCT
-                        customer_id,
-                        effective_at,
-                        (customer_name + N'.') COLLATE Latin1_General_100_BIN2 AS customer_name,
-                        (city + N'.') COLLATE Latin1_General_100_BIN2 AS city,
-                        (tier + N'.') COLLATE Latin1_General_100_BIN2 AS tier
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT customer_id FROM #dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.customer_id = src.customer_id
-                    )
-                ) AS different_rows
-                GROUP BY customer_id, effective_at
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, customer_id
-                FROM (
-                    SELECT src.customer_id, CASE
-                        WHEN DATALENGTH(src.customer_name) / 2 > 100 THEN N'customer_name is longer than 100'
-                        WHEN DATALENGTH(src.city) / 2 > 50 THEN N'city is longer than 50'
-                        WHEN DATALENGTH(src.tier) / 2 > 20 THEN N'tier is longer than 20'
-                        WHEN src.effective_at IS NULL THEN N'changed_at is NULL'
-                        WHEN src.tick >= CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN N'changed_at is at or past the open end'
-                        WHEN src.tick < CAST('1900-01-01 00:00:00' AS datetime2(6)) THEN N'changed_at is before 1900-01-01'
-                        WHEN src.tick > DATEADD(day, 1, @load_date) THEN N'changed_at is more than a day after the change date'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
-                FROM #dimgen_events AS chg
-                LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
-                    AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-                WHERE chg.action = 'late'
-                    AND (dim.customer_key IS NULL
-                        OR COALESCE(chg.city + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
-                            OR COALESCE(chg.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2)
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- Replay each member's rows in date order, into the versions that it should have.
-        WITH timeline AS (
-            -- A member's states: the stored one (phase 0), then those of the batch.
-            SELECT
-                dim.customer_id,
-                CAST(dim.customer_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS customer_name,
-                CAST(dim.city AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS city,
-                CAST(dim.tier AS nvarchar(21)) COLLATE DATABASE_DEFAULT AS tier,
-                dim.last_seen AS effective_at,
-                dim.valid_from AS first_start,
-                dim.valid_from AS tick,
-                0 AS phase
-            FROM #dimgen_stored AS dim
-            WHERE EXISTS (SELECT 1 FROM #dimgen_events AS src WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
-                AND dim.is_inferred = 0
-            UNION ALL
-            SELECT
-                src.customer_id,
-                src.customer_name,
-                src.city,
-                src.tier,
-                src.effective_at,
-                src.first_start,
-                src.tick,
-                1
-            FROM #dimgen_events AS src
-            WHERE src.action = 'apply'
-        ),
-        -- Number the states, and set each beside the one before it.
-        paired AS (
-            SELECT
-                src.*,
-                LAG(city) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_city,
-                LAG(tier) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_tier,
-                ROW_NUMBER() OVER (PARTITION BY customer_id ORDER BY phase, tick) AS step
-            FROM timeline AS src
-        ),
-        -- Which states start a version.
-        compared AS (
-            SELECT
-                paired.*,
-                CASE
-                    WHEN step = 1 THEN first_start
-                    WHEN COALESCE(city + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(old_city + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(tier + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(old_tier + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN tick
-                END AS starts_at
-            FROM paired
-        ),
-        -- Give each state the start of its version, and what it takes from the member's other states.
-        marked AS (
-            SELECT
-                customer_id,
-                city,
-                tier,
-                FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
-                MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-                first_start,
-                FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
-                MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
-                step
-            FROM compared
-        ),
-        grouped AS (
-            SELECT
-                marked.*,
-                ROW_NUMBER() OVER (PARTITION BY customer_id, start_tick ORDER BY step DESC) AS rank_in_version
-            FROM marked
-        ),
-        -- A version is the last of the states that share its start.
-        wanted AS (
-            SELECT
-                grouped.*,
-                LEAD(start_tick) OVER (PARTITION BY customer_id ORDER BY start_tick) AS end_tick
-            FROM grouped
-            WHERE rank_in_version <= 1
-        )
-        SELECT
-            ver.customer_id,
-            ver.customer_name,
-            ver.city,
-            ver.tier,
-            ver.last_seen,
-            ver.start_tick AS valid_from,
-            COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS datetime2(6))) AS valid_to,
-            CASE WHEN ver.end_tick IS NULL THEN 1 ELSE 0 END AS is_current,
-            dim.customer_key AS dim_key,
-            CASE
-                WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 0
-                WHEN COALESCE(ver.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
-                ELSE 0
-            END AS overwrite,
-            CASE
-                WHEN dim.is_inferred = 1 THEN 'fill'
-                WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
-                WHEN dim.customer_key IS NULL THEN 'version'
-                WHEN COALESCE(ver.city + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
-                    OR COALESCE(ver.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 'correct'
-                ELSE 'keep'
-            END AS action
-        INTO #dimgen_changes
-        FROM wanted AS ver
-        LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = ver.customer_id
-            AND dim.valid_from = ver.start_tick;
-
-        -- 1. Close, correct or overwrite the stored versions.
-        UPDATE dim
-        SET customer_name = chg.customer_name,
-            city = chg.city,
-            tier = chg.tier,
-            valid_to = chg.valid_to,
-            is_current = chg.is_current,
-            is_inferred = 0,
-            last_seen = chg.last_seen
-        FROM dw.dim_customer AS dim
-        JOIN #dimgen_changes AS chg ON dim.customer_key = chg.dim_key
-        WHERE (COALESCE(dim.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-            OR COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.city + N'.', N'') COLLATE Latin1_General_100_BIN2
-            OR COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.tier + N'.', N'') COLLATE Latin1_General_100_BIN2
-            OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL) OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
-            OR dim.is_current <> chg.is_current
-            OR dim.is_inferred = 1
-            OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL) OR (dim.last_seen IS NOT NULL AND chg.last_seen IS NULL)));
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_customer (
             customer_id,
             customer_name,
             city,
             tier,
-            valid_from,
-            valid_to,
-            is_current,
-            is_inferred,
-            last_seen
-        )
-        SELECT
-            chg.customer_id,
-            chg.customer_name,
-            chg.city,
-            chg.tier,
-            chg.valid_from,
-            chg.valid_to,
-            chg.is_current,
-            0,
-            chg.last_seen
-        FROM #dimgen_changes AS chg
-        WHERE chg.dim_key IS NULL
-        ORDER BY chg.customer_id, chg.valid_from;
-
-        -- 3. Overwrite in every version.
-        UPDATE dim
-        SET customer_name = chg.customer_name
-        FROM dw.dim_customer AS dim
-        JOIN #dimgen_changes AS chg ON dim.customer_id = chg.customer_id
-        WHERE chg.overwrite = 1
-            AND COALESCE(dim.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2;
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+            effective_at,
+            tick,
+            ROW_NUMBER() OVER (PARTITION BY customer_id, tick ORDER BY effective_at DESC) AS rank_in_tick
+        FROM #dimgen_source
+    )
     SELECT
-        COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-        COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
+        src.*,
+        COALESCE(dim.valid_from, src.tick) AS first_start,
+        CASE
+            WHEN src.effective_at < dim.last_seen
+                OR src.tick < dim.valid_from THEN 'late'
+            ELSE 'apply'
+        END AS action
+    INTO #dimgen_events
+    FROM ranked AS src
+    LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = src.customer_id
+    WHERE src.rank_in_tick <= 1;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(N' for customer_id = ' + CAST(customer_id AS varchar(50)), N'')
     FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+        FROM #dimgen_source WHERE customer_id IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_customer: rows disagree', customer_id
+        FROM (
+            SELECT DISTINCT
+                customer_id,
+                effective_at,
+                (customer_name + N'.') COLLATE Latin1_General_100_BIN2 AS customer_name,
+                (city + N'.') COLLATE Latin1_General_100_BIN2 AS city,
+                (tier + N'.') COLLATE Latin1_General_100_BIN2 AS tier,
+                problem
+            FROM #dimgen_source AS src
+            WHERE customer_id IN (SELECT customer_id FROM #dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY customer_id, effective_at
+        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.dim_customer: ' + problem, customer_id
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 3, N'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+        FROM #dimgen_source WHERE tick < CAST('1900-01-01 00:00:00' AS datetime2(6))
+        UNION ALL SELECT 3, N'bad_value: dw.dim_customer: changed_at is more than a day after the change date',
+            customer_id
+        FROM #dimgen_source WHERE tick > DATEADD(day, 1, @load_date)
+        UNION ALL SELECT 5, N'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
+        FROM #dimgen_events AS chg
+        LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
+            AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
+        WHERE chg.action = 'late' AND (dim.customer_key IS NULL
+            OR COALESCE(chg.city + N'.', N'') <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(chg.tier + N'.', N'') <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2)
+        UNION ALL SELECT 0, N'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- Replay each member's rows in date order, into the versions that it should have.
+    WITH timeline AS (
+        -- A member's states: the stored one (phase 0), then those of the batch.
         SELECT
-            MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
-            MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
-            MAX(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END) AS overwritten
-        FROM #dimgen_changes
-        GROUP BY customer_id
-    ) AS by_member;
-END;
+            dim.customer_id,
+            dim.customer_name,
+            dim.city,
+            dim.tier,
+            dim.last_seen AS effective_at,
+            dim.valid_from AS first_start,
+            dim.valid_from AS tick,
+            0 AS phase
+        FROM #dimgen_stored AS dim
+        WHERE EXISTS (SELECT 1 FROM #dimgen_events AS src
+            WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
+            AND dim.is_inferred = 0
+        UNION ALL
+        SELECT
+            src.customer_id,
+            src.customer_name,
+            src.city,
+            src.tier,
+            src.effective_at,
+            src.first_start,
+            src.tick,
+            1
+        FROM #dimgen_events AS src
+        WHERE src.action = 'apply'
+    ),
+    -- Number the states, and set each beside the one before it.
+    paired AS (
+        SELECT
+            src.*,
+            LAG(city) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_city,
+            LAG(tier) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_tier,
+            ROW_NUMBER() OVER (PARTITION BY customer_id ORDER BY phase, tick) AS step
+        FROM timeline AS src
+    ),
+    -- Which states start a version.
+    compared AS (
+        SELECT
+            paired.*,
+            CASE
+                WHEN step = 1 THEN first_start
+                WHEN COALESCE(city + N'.', N'') <> COALESCE(old_city + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(tier + N'.', N'') <> COALESCE(old_tier + N'.', N'') COLLATE Latin1_General_100_BIN2
+                        THEN tick
+            END AS starts_at
+        FROM paired
+    ),
+    -- Give each state the start of its version, and what it takes from the member's other states.
+    marked AS (
+        SELECT
+            customer_id,
+            city,
+            tier,
+            FIRST_VALUE(customer_name)
+                OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
+            NULLIF(MAX(COALESCE(effective_at, '0001-01-01'))
+                OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING), '0001-01-01') AS last_seen,
+            first_start,
+            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
+            MAX(COALESCE(starts_at, '0001-01-01'))
+                OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
+            step
+        FROM compared
+    ),
+    grouped AS (
+        SELECT
+            marked.*,
+            ROW_NUMBER() OVER (PARTITION BY customer_id, start_tick ORDER BY step DESC) AS rank_in_version
+        FROM marked
+    ),
+    -- A version is the last of the states that share its start.
+    wanted AS (
+        SELECT
+            grouped.*,
+            LEAD(start_tick) OVER (PARTITION BY customer_id ORDER BY start_tick) AS end_tick
+        FROM grouped
+        WHERE rank_in_version <= 1
+    )
+    SELECT
+        ver.customer_id,
+        ver.customer_name,
+        ver.city,
+        ver.tier,
+        ver.last_seen,
+        ver.start_tick AS valid_from,
+        COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS datetime2(6))) AS valid_to,
+        CASE WHEN ver.end_tick IS NULL THEN 1 ELSE 0 END AS is_current,
+        dim.customer_key AS dim_key,
+        CASE
+            WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 0
+            WHEN COALESCE(ver.customer_name + N'.', N'')
+                <> COALESCE(dim.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
+            ELSE 0
+        END AS overwrite,
+        CASE
+            WHEN dim.is_inferred = 1 THEN 'fill'
+            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 1 ELSE 0 END)
+                OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+            WHEN dim.customer_key IS NULL THEN 'version'
+            WHEN COALESCE(ver.city + N'.', N'') <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
+                OR COALESCE(ver.tier + N'.', N'') <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    THEN 'correct'
+            ELSE 'keep'
+        END AS action
+    INTO #dimgen_changes
+    FROM wanted AS ver
+    LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = ver.customer_id
+        AND dim.valid_from = ver.start_tick;
+
+    -- 1. Close, correct or overwrite the stored versions.
+    UPDATE dim
+    SET customer_name = chg.customer_name,
+        city = chg.city,
+        tier = chg.tier,
+        valid_to = chg.valid_to, is_current = chg.is_current,
+        is_inferred = 0,
+        last_seen = chg.last_seen
+    FROM dw.dim_customer AS dim JOIN #dimgen_changes AS chg ON dim.customer_key = chg.dim_key
+    WHERE (COALESCE(dim.customer_name + N'.', N'')
+        <> COALESCE(chg.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+        OR COALESCE(dim.city + N'.', N'') <> COALESCE(chg.city + N'.', N'') COLLATE Latin1_General_100_BIN2
+        OR COALESCE(dim.tier + N'.', N'') <> COALESCE(chg.tier + N'.', N'') COLLATE Latin1_General_100_BIN2
+        OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL)
+            OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
+        OR dim.is_current <> chg.is_current
+        OR dim.is_inferred = 1
+        OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL)
+            OR (dim.last_seen IS NOT NULL AND chg.last_seen IS NULL)));
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_customer (
+        customer_id,
+        customer_name,
+        city,
+        tier,
+        valid_from, valid_to, is_current,
+        is_inferred,
+        last_seen
+    )
+    SELECT
+        chg.customer_id,
+        chg.customer_name,
+        chg.city,
+        chg.tier,
+        chg.valid_from, chg.valid_to, chg.is_current,
+        0,
+        chg.last_seen
+    FROM #dimgen_changes AS chg WHERE chg.dim_key IS NULL ORDER BY chg.customer_id, chg.valid_from;
+
+    -- 3. Overwrite in every version.
+    UPDATE dim
+    SET customer_name = chg.customer_name
+    FROM dw.dim_customer AS dim JOIN #dimgen_changes AS chg ON dim.customer_id = chg.customer_id
+    WHERE chg.overwrite = 1 AND COALESCE(dim.customer_name + N'.', N'')
+        <> COALESCE(chg.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2;
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN new_members = 1 THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN versioned = 1 THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwritten = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    0 AS deleted,
+    0 AS skipped
+FROM (
+    SELECT
+        MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
+        MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
+        MAX(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END) AS overwritten
+    FROM #dimgen_changes
+    GROUP BY customer_id
+) AS by_member;
 GO
 IF @@ERROR <> 0 OR @@TRANCOUNT = 0 SET NOEXEC ON;
 GO
@@ -794,9 +778,11 @@ SELECT
     dim.customer_id,
     dim.customer_name,
     dim.city AS city_then,
-    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS city_now,
+    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS city_now,
     dim.tier AS tier_then,
-    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS tier_now,
+    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS tier_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -816,268 +802,254 @@ GO
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_dim_product
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date date;
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_dim_product @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date date, @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_product', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_product', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
-            THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
+    -- The source in the dimension's types, with what is wrong with each row.
+    SELECT
+        CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
+        CAST(src.product_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS product_name,
+        CAST(src.brand AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS brand,
+        CAST(src.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS category,
+        CAST(src.list_price AS decimal(9, 2)) AS list_price,
+        CASE
+            WHEN DATALENGTH(CAST(RTRIM(src.sku) AS nvarchar(21))) / 2 > 20 THEN N'sku is longer than 20'
+            WHEN src.product_name IS NULL THEN N'product_name is NULL'
+            WHEN DATALENGTH(CAST(src.product_name AS nvarchar(101))) / 2 > 100 THEN N'product_name is longer than 100'
+            WHEN DATALENGTH(CAST(src.brand AS nvarchar(51))) / 2 > 50 THEN N'brand is longer than 50'
+            WHEN DATALENGTH(CAST(src.category AS nvarchar(51))) / 2 > 50 THEN N'category is longer than 50'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.product AS src;
 
-        -- The source, in the dimension's types.
+    -- Compare once: each member that changes gets one row, with its action.
+    WITH latest AS (
+        SELECT dim.* FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1
+    ),
+    compared AS (
         SELECT
-            CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
-            CAST(src.product_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS product_name,
-            CAST(src.brand AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS brand,
-            CAST(src.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS category,
-            CAST(src.list_price AS decimal(9, 2)) AS list_price
-        INTO #dimgen_source
-        FROM stg.product AS src;
+            COALESCE(dim.sku, src.sku COLLATE Latin1_General_100_BIN2) AS sku,
+            CASE WHEN src.sku IS NULL THEN dim.product_name ELSE src.product_name END AS product_name,
+            CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
+            CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
+            CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
+            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL
+                AND COALESCE(src.brand + N'.', N'') <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
+                THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+            COALESCE(dim.version, 0) + 1 AS version,
+            CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_withdrawn,
+            CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
+            dim.product_key AS dim_key,
+            CASE
+                WHEN src.sku IS NULL AND (dim.is_withdrawn = 1) THEN 'keep'
+                WHEN dim.product_key IS NULL THEN 'new'
+                WHEN @load_date < dim.valid_from THEN 'late'
+                WHEN src.sku IS NULL OR dim.is_withdrawn = 1
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                WHEN COALESCE(src.category + N'.', N'')
+                    <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR (src.list_price <> dim.list_price OR (src.list_price IS NULL AND dim.list_price IS NOT NULL)
+                        OR (src.list_price IS NOT NULL AND dim.list_price IS NULL))
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                ELSE 'keep'
+            END AS action,
+            CASE
+                WHEN dim.product_key IS NULL OR @load_date < dim.valid_from OR src.sku IS NULL THEN 0
+                WHEN COALESCE(src.product_name + N'.', N'')
+                    <> COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.brand + N'.', N'')
+                        <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
+                ELSE 0
+            END AS overwrite
+        FROM #dimgen_source AS src
+        FULL JOIN latest AS dim ON dim.sku = src.sku COLLATE Latin1_General_100_BIN2
+    )
+    SELECT DISTINCT * INTO #dimgen_planned FROM compared WHERE action <> 'keep' OR overwrite = 1;
 
-        -- Compare once: each member that changes gets one row, with its action.
-        WITH latest AS (
-            SELECT dim.* FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1
-        ),
-        compared AS (
-            SELECT
-                COALESCE(dim.sku, src.sku COLLATE Latin1_General_100_BIN2) AS sku,
-                CASE WHEN src.sku IS NULL THEN dim.product_name ELSE src.product_name END AS product_name,
-                CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
-                CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
-                CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-                CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND COALESCE(src.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
-                COALESCE(dim.version, 0) + 1 AS version,
-                CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_withdrawn,
-                CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
-                dim.product_key AS dim_key,
-                CASE
-                    WHEN src.sku IS NULL AND (dim.is_withdrawn = 1) THEN 'keep'
-                    WHEN dim.product_key IS NULL THEN 'new'
-                    WHEN @load_date < dim.valid_from THEN 'late'
-                    WHEN src.sku IS NULL OR dim.is_withdrawn = 1
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    WHEN COALESCE(src.category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR (src.list_price <> dim.list_price OR (src.list_price IS NULL AND dim.list_price IS NOT NULL) OR (src.list_price IS NOT NULL AND dim.list_price IS NULL))
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    ELSE 'keep'
-                END AS action,
-                CASE
-                    WHEN dim.product_key IS NULL OR @load_date < dim.valid_from OR src.sku IS NULL THEN 0
-                    WHEN COALESCE(src.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
-                    ELSE 0
-                END AS overwrite
-            FROM #dimgen_source AS src
-            FULL JOIN latest AS dim ON dim.sku = src.sku COLLATE Latin1_General_100_BIN2
-        )
-        SELECT DISTINCT *
-        INTO #dimgen_planned
-        FROM compared
-        WHERE action <> 'keep' OR overwrite = 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.dim_product: ' + cause + N' for sku = ' + COALESCE(CAST(sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-                FROM #dimgen_source
-                WHERE sku IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', sku
-                FROM (
-                    SELECT DISTINCT
-                        sku,
-                        (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,
-                        (brand + N'.') COLLATE Latin1_General_100_BIN2 AS brand,
-                        (category + N'.') COLLATE Latin1_General_100_BIN2 AS category,
-                        list_price
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (SELECT 1 FROM #dimgen_planned AS chg WHERE chg.sku = src.sku)
-                ) AS different_rows
-                GROUP BY sku
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, sku
-                FROM (
-                    SELECT src.sku, CASE
-                        WHEN DATALENGTH(src.sku) / 2 > 20 THEN N'sku is longer than 20'
-                        WHEN DATALENGTH(src.product_name) / 2 > 100 THEN N'product_name is longer than 100'
-                        WHEN src.product_name IS NULL THEN N'product_name is NULL'
-                        WHEN DATALENGTH(src.brand) / 2 > 50 THEN N'brand is longer than 50'
-                        WHEN DATALENGTH(src.category) / 2 > 50 THEN N'category is longer than 50'
-                        WHEN @load_date >= CAST('9999-12-31' AS date) THEN N'the change date is at or past the open end'
-                        WHEN @load_date < CAST('1900-01-01' AS date) THEN N'the change date is before 1900-01-01'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 4, 'too_many_deletes', N'more than 50% of the members would be deleted, one of those deletes being', sku
-                FROM #dimgen_planned
-                WHERE is_delete = 1 AND action <> 'late'
-                    AND 100.0 * (SELECT COUNT(*) FROM #dimgen_planned WHERE is_delete = 1 AND action <> 'late')
-                        > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1 AND dim.is_withdrawn = 0)
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
-                FROM #dimgen_planned AS chg
-                LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-                    AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
-                    AND dim.is_withdrawn = 0
-                WHERE chg.action = 'late'
-                    AND CASE
-                        WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-                        WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = CAST('1900-01-01' AS date) THEN 0 ELSE 1 END
-                        WHEN COALESCE(chg.category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
-                            OR (chg.list_price <> dim.list_price OR (chg.list_price IS NULL AND dim.list_price IS NOT NULL) OR (chg.list_price IS NOT NULL AND dim.list_price IS NULL)) THEN 1
-                    END = 1
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- Add what each version says of the one before it.
-        WITH lineage AS (
-            -- The planned versions, and the stored ones before them.
-            SELECT
-                chg.sku,
-                chg.category,
-                chg.list_price,
-                chg.is_withdrawn,
-                @load_date AS start_tick,
-                1 AS is_planned
-            FROM #dimgen_planned AS chg
-            UNION ALL
-            SELECT
-                chg.sku,
-                CAST(dim.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT,
-                dim.list_price,
-                dim.is_withdrawn,
-                dim.valid_from,
-                0
-            FROM #dimgen_planned AS chg
-            JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-            WHERE dim.valid_from < @load_date
-        ),
-        paired AS (
-            SELECT
-                lineage.*,
-                LAG(category) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_category,
-                LAG(list_price) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_list_price,
-                LAG(is_withdrawn) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_is_withdrawn,
-                ROW_NUMBER() OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS step
-            FROM lineage
-        ),
-        traced AS (
-            SELECT
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem
+        + COALESCE(N' for sku = ' + CAST(sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'')
+    FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.dim_product: the key is NULL' AS problem, sku
+        FROM #dimgen_source WHERE sku IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku
+        FROM (
+            SELECT DISTINCT
                 sku,
-                CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST(N'' AS nvarchar(max))
-                    + CASE WHEN COALESCE(category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(old_category + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN N', category' ELSE N'' END
-                    + CASE WHEN (list_price <> old_list_price OR (list_price IS NULL AND old_list_price IS NOT NULL) OR (list_price IS NOT NULL AND old_list_price IS NULL)) THEN N', list_price' ELSE N'' END
-                    + CASE WHEN (is_withdrawn <> old_is_withdrawn OR (is_withdrawn IS NULL AND old_is_withdrawn IS NOT NULL) OR (is_withdrawn IS NOT NULL AND old_is_withdrawn IS NULL)) THEN N', is_withdrawn' ELSE N'' END, 3, 36), N'') END AS changed_names,
-                is_planned
-            FROM paired
-        )
-        SELECT
-            chg.*,
-            ver.changed_names AS change_reason
-        INTO #dimgen_changes
+                (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,
+                (brand + N'.') COLLATE Latin1_General_100_BIN2 AS brand,
+                (category + N'.') COLLATE Latin1_General_100_BIN2 AS category,
+                list_price,
+                problem
+            FROM #dimgen_source AS src
+            WHERE EXISTS (SELECT 1 FROM #dimgen_planned AS chg WHERE chg.sku = src.sku)
+        ) AS different_rows GROUP BY sku HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.dim_product: ' + problem, sku
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 4, N'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
+        FROM #dimgen_planned
+        WHERE is_delete = 1 AND action <> 'late'
+            AND 100.0 * (SELECT COUNT(*) FROM #dimgen_planned WHERE is_delete = 1 AND action <> 'late')
+                > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                    WHERE dim.is_current = 1 AND dim.product_key <> -1 AND dim.is_withdrawn = 0)
+        UNION ALL SELECT 5, N'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
         FROM #dimgen_planned AS chg
-        LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
+        LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND dim.is_withdrawn = 0
+        WHERE chg.action = 'late' AND CASE
+            WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+            WHEN chg.is_delete = 1 THEN CASE
+                WHEN dim.valid_to = dim.valid_from OR dim.valid_from = CAST('1900-01-01' AS date) THEN 0 ELSE 1 END
+            WHEN COALESCE(chg.category + N'.', N'')
+                <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
+                OR (chg.list_price <> dim.list_price OR (chg.list_price IS NULL AND dim.list_price IS NOT NULL)
+                    OR (chg.list_price IS NOT NULL AND dim.list_price IS NULL)) THEN 1
+        END = 1
+        UNION ALL SELECT 0, N'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+        UNION ALL SELECT 0, N'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+        WHERE @load_date < CAST('1900-01-01' AS date)
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
 
-        -- 1. Close the versions whose Type 2 values changed.
-        UPDATE dim
-        SET valid_to = DATEADD(day, -1, @load_date),
-            is_current = 0
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
-        WHERE chg.action = 'version';
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_product (
-            sku,
-            product_name,
-            brand,
-            previous_brand,
-            category,
-            list_price,
-            valid_from,
-            valid_to,
-            is_current,
-            is_withdrawn,
-            version,
-            change_reason
-        )
+    -- Add what each version says of the one before it.
+    WITH lineage AS (
+        -- The planned versions, and the stored ones before them.
         SELECT
             chg.sku,
-            chg.product_name,
-            chg.brand,
-            chg.previous_brand,
             chg.category,
             chg.list_price,
-            CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END,
-            CAST('9999-12-31' AS date),
-            1,
             chg.is_withdrawn,
-            chg.version,
-            chg.change_reason
-        FROM #dimgen_changes AS chg
-        WHERE chg.action IN ('new', 'version')
-        ORDER BY chg.sku COLLATE Latin1_General_100_BIN2;
-
-        -- 3. A change on the date that a version starts corrects that version.
-        UPDATE dim
-        SET category = chg.category,
-            list_price = chg.list_price,
-            is_withdrawn = chg.is_withdrawn,
-            change_reason = chg.change_reason
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
-        WHERE chg.action = 'correct';
-
-        -- 4. Overwrite in every version.
-        UPDATE dim
-        SET product_name = chg.product_name,
-            brand = chg.brand,
-            previous_brand = chg.previous_brand
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-        WHERE chg.overwrite = 1
-            AND (COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2);
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+            @load_date AS start_tick,
+            1 AS is_planned
+        FROM #dimgen_planned AS chg
+        UNION ALL
+        SELECT
+            chg.sku,
+            dim.category,
+            dim.list_price,
+            dim.is_withdrawn,
+            dim.valid_from,
+            0
+        FROM #dimgen_planned AS chg
+        JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+        WHERE dim.valid_from < @load_date
+    ),
+    paired AS (
+        SELECT
+            lineage.*,
+            LAG(category) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_category,
+            LAG(list_price) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_list_price,
+            LAG(is_withdrawn) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_is_withdrawn,
+            ROW_NUMBER() OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS step
+        FROM lineage
+    ),
+    traced AS (
+        SELECT
+            sku,
+            CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST(N'' AS nvarchar(max))
+                + CASE WHEN COALESCE(category + N'.', N'')
+                    <> COALESCE(old_category + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN N', category'
+                    ELSE N'' END
+                + CASE WHEN (list_price <> old_list_price OR (list_price IS NULL AND old_list_price IS NOT NULL)
+                    OR (list_price IS NOT NULL AND old_list_price IS NULL)) THEN N', list_price' ELSE N'' END
+                + CASE WHEN (is_withdrawn <> old_is_withdrawn
+                    OR (is_withdrawn IS NULL AND old_is_withdrawn IS NOT NULL)
+                    OR (is_withdrawn IS NOT NULL AND old_is_withdrawn IS NULL)) THEN N', is_withdrawn'
+                    ELSE N'' END, 3, 36), N'') END AS changed_names,
+            is_planned
+        FROM paired
+    )
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') AND is_withdrawn = 0 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
-        0 AS skipped
-    FROM #dimgen_changes;
-END;
+        chg.*,
+        ver.changed_names AS change_reason
+    INTO #dimgen_changes
+    FROM #dimgen_planned AS chg
+    LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
+
+    -- 1. Close the versions whose Type 2 values changed.
+    UPDATE dim
+    SET valid_to = DATEADD(day, -1, @load_date), is_current = 0
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
+    WHERE chg.action = 'version';
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_product (
+        sku,
+        product_name,
+        brand,
+        previous_brand,
+        category,
+        list_price,
+        valid_from, valid_to, is_current,
+        is_withdrawn,
+        version,
+        change_reason
+    )
+    SELECT
+        chg.sku,
+        chg.product_name,
+        chg.brand,
+        chg.previous_brand,
+        chg.category,
+        chg.list_price,
+        CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END, CAST('9999-12-31' AS date), 1,
+        chg.is_withdrawn,
+        chg.version,
+        chg.change_reason
+    FROM #dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.sku COLLATE Latin1_General_100_BIN2;
+
+    -- 3. A change on the date that a version starts corrects that version.
+    UPDATE dim
+    SET category = chg.category,
+        list_price = chg.list_price,
+        is_withdrawn = chg.is_withdrawn,
+        change_reason = chg.change_reason
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
+    WHERE chg.action = 'correct';
+
+    -- 4. Overwrite in every version.
+    UPDATE dim
+    SET product_name = chg.product_name,
+        brand = chg.brand,
+        previous_brand = chg.previous_brand
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+    WHERE chg.overwrite = 1
+        AND (COALESCE(dim.product_name + N'.', N'')
+            <> COALESCE(chg.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.brand + N'.', N'') <> COALESCE(chg.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.previous_brand + N'.', N'')
+                <> COALESCE(chg.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2);
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'new' THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN action IN ('version', 'correct') AND is_withdrawn = 0 THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    COALESCE(SUM(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 ELSE 0 END), 0) AS deleted,
+    0 AS skipped
+FROM #dimgen_changes;
 GO
 IF @@ERROR <> 0 OR @@TRANCOUNT = 0 SET NOEXEC ON;
 GO
@@ -1112,9 +1084,11 @@ SELECT
     dim.brand,
     dim.previous_brand,
     dim.category AS category_then,
-    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS category_now,
+    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS category_now,
     dim.list_price AS list_price_then,
-    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS list_price_now,
+    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS list_price_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,
@@ -1137,206 +1111,177 @@ GO
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_dim_store
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date date;
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_dim_store @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date date, @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_store', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
+        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_store', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
-            THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
-
-        -- The source, in the dimension's types.
-        SELECT
-            CAST(src.store_number AS int) AS store_number,
-            CAST(src.store_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS store_name,
-            CAST(src.region AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS region,
-            CAST(src.district AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS district,
-            CAST(src.manager AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS manager,
-            CAST(src.opened_on AS date) AS opened_on
-        INTO #dimgen_source
-        FROM stg.store AS src;
-
-        -- Compare once: each member that changes gets one row, with its action.
-        WITH compared AS (
-            SELECT
-                src.store_number,
-                CASE WHEN dim.store_key IS NULL THEN src.opened_on ELSE dim.opened_on END AS opened_on,
-                src.store_name,
-                src.region,
-                src.district,
-                src.manager,
-                dim.store_key AS dim_key,
-                CASE
-                    WHEN dim.store_key IS NULL THEN 'new'
-                    WHEN @load_date < dim.valid_from THEN 'late'
-                    WHEN COALESCE(src.region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.district + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    ELSE 'keep'
-                END AS action,
-                CASE
-                    WHEN dim.store_key IS NULL OR @load_date < dim.valid_from THEN 0
-                    WHEN COALESCE(src.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
-                    ELSE 0
-                END AS overwrite
-            FROM #dimgen_source AS src
-            LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current = 1
-        )
-        SELECT DISTINCT *
-        INTO #dimgen_changes
-        FROM compared
-        WHERE action <> 'keep' OR overwrite = 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.dim_store: ' + cause + N' for store_number = ' + COALESCE(CAST(store_number AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-                FROM #dimgen_source
-                WHERE store_number IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', store_number
-                FROM (
-                    SELECT DISTINCT
-                        store_number,
-                        (store_name + N'.') COLLATE Latin1_General_100_BIN2 AS store_name,
-                        (region + N'.') COLLATE Latin1_General_100_BIN2 AS region,
-                        (district + N'.') COLLATE Latin1_General_100_BIN2 AS district,
-                        (manager + N'.') COLLATE Latin1_General_100_BIN2 AS manager,
-                        opened_on
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT store_number FROM #dimgen_source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.store_number = src.store_number
-                    )
-                ) AS different_rows
-                GROUP BY store_number
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, store_number
-                FROM (
-                    SELECT src.store_number, CASE
-                        WHEN DATALENGTH(src.store_name) / 2 > 100 THEN N'store_name is longer than 100'
-                        WHEN DATALENGTH(src.region) / 2 > 50 THEN N'region is longer than 50'
-                        WHEN DATALENGTH(src.district) / 2 > 50 THEN N'district is longer than 50'
-                        WHEN DATALENGTH(src.manager) / 2 > 100 THEN N'manager is longer than 100'
-                        WHEN @load_date >= CAST('9999-12-31' AS date) THEN N'the change date is at or past the open end'
-                        WHEN @load_date < CAST('1900-01-01' AS date) THEN N'the change date is before 1900-01-01'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
-                FROM #dimgen_changes AS chg
-                LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-                    AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
-                WHERE chg.action = 'late'
-                    AND (dim.store_key IS NULL
-                        OR COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
-                            OR COALESCE(chg.district + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2)
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- 1. Close the versions whose Type 2 values changed.
-        UPDATE dim
-        SET valid_to = DATEADD(day, -1, @load_date),
-            is_current = 0
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.action = 'version';
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_store (
-            store_number,
-            store_name,
-            region,
-            current_region,
-            district,
-            manager,
-            opened_on,
-            valid_from,
-            valid_to,
-            is_current
-        )
-        SELECT
-            chg.store_number,
-            chg.store_name,
-            chg.region,
-            chg.region,
-            chg.district,
-            chg.manager,
-            chg.opened_on,
-            CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END,
-            CAST('9999-12-31' AS date),
-            1
-        FROM #dimgen_changes AS chg
-        WHERE chg.action IN ('new', 'version')
-        ORDER BY chg.store_number;
-
-        -- 3. A change on the date that a version starts corrects that version.
-        UPDATE dim
-        SET region = chg.region,
-            district = chg.district
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.action = 'correct';
-
-        -- 4. Overwrite in the current version only.
-        UPDATE dim
-        SET manager = chg.manager
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.overwrite = 1
-            AND chg.action IN ('keep', 'correct')
-            AND COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.manager + N'.', N'') COLLATE Latin1_General_100_BIN2;
-
-        -- 5. Overwrite in every version.
-        UPDATE dim
-        SET store_name = chg.store_name,
-            current_region = chg.region
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_number = chg.store_number
-        WHERE chg.action IN ('version', 'correct', 'keep')
-            AND (COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.current_region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2);
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+    -- The source in the dimension's types, with what is wrong with each row.
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    FROM #dimgen_changes;
-END;
+        CAST(CAST(src.store_number AS decimal(19, 0)) AS int) AS store_number,
+        CAST(src.store_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS store_name,
+        CAST(src.region AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS region,
+        CAST(src.district AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS district,
+        CAST(src.manager AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS manager,
+        CAST(src.opened_on AS date) AS opened_on,
+        CASE
+            WHEN TRY_CAST(src.store_number AS decimal(38, 18)) % 1 <> 0 THEN N'store_number has a fraction'
+            WHEN DATALENGTH(CAST(src.store_name AS nvarchar(101))) / 2 > 100 THEN N'store_name is longer than 100'
+            WHEN DATALENGTH(CAST(src.region AS nvarchar(51))) / 2 > 50 THEN N'region is longer than 50'
+            WHEN DATALENGTH(CAST(src.district AS nvarchar(51))) / 2 > 50 THEN N'district is longer than 50'
+            WHEN DATALENGTH(CAST(src.manager AS nvarchar(101))) / 2 > 100 THEN N'manager is longer than 100'
+            WHEN CAST(src.opened_on AS varchar(50)) = '' THEN N'opened_on is blank'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.store AS src;
+
+    -- Compare once: each member that changes gets one row, with its action.
+    WITH compared AS (
+        SELECT
+            src.store_number,
+            CASE WHEN dim.store_key IS NULL THEN src.opened_on ELSE dim.opened_on END AS opened_on,
+            src.store_name,
+            src.region,
+            src.district,
+            src.manager,
+            dim.store_key AS dim_key,
+            CASE
+                WHEN dim.store_key IS NULL THEN 'new'
+                WHEN @load_date < dim.valid_from THEN 'late'
+                WHEN COALESCE(src.region + N'.', N'')
+                    <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.district + N'.', N'')
+                        <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                ELSE 'keep'
+            END AS action,
+            CASE
+                WHEN dim.store_key IS NULL OR @load_date < dim.valid_from THEN 0
+                WHEN COALESCE(src.store_name + N'.', N'')
+                    <> COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.manager + N'.', N'')
+                        <> COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
+                ELSE 0
+            END AS overwrite
+        FROM #dimgen_source AS src
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current = 1
+    )
+    SELECT DISTINCT * INTO #dimgen_changes FROM compared WHERE action <> 'keep' OR overwrite = 1;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(N' for store_number = ' + CAST(store_number AS varchar(50)), N'')
+    FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+        FROM #dimgen_source WHERE store_number IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_store: rows disagree', store_number
+        FROM (
+            SELECT DISTINCT
+                store_number,
+                (store_name + N'.') COLLATE Latin1_General_100_BIN2 AS store_name,
+                (region + N'.') COLLATE Latin1_General_100_BIN2 AS region,
+                (district + N'.') COLLATE Latin1_General_100_BIN2 AS district,
+                (manager + N'.') COLLATE Latin1_General_100_BIN2 AS manager,
+                opened_on,
+                problem
+            FROM #dimgen_source AS src
+            WHERE store_number IN (SELECT store_number FROM #dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY store_number
+        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.dim_store: ' + problem, store_number
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 5, N'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
+        FROM #dimgen_changes AS chg
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
+            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+        WHERE chg.action = 'late' AND (dim.store_key IS NULL
+            OR COALESCE(chg.region + N'.', N'') <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(chg.district + N'.', N'') <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2)
+        UNION ALL SELECT 0, N'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+        UNION ALL SELECT 0, N'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+        WHERE @load_date < CAST('1900-01-01' AS date)
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- 1. Close the versions whose Type 2 values changed.
+    UPDATE dim
+    SET valid_to = DATEADD(day, -1, @load_date), is_current = 0
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.action = 'version';
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_store (
+        store_number,
+        store_name,
+        region,
+        current_region,
+        district,
+        manager,
+        opened_on,
+        valid_from, valid_to, is_current
+    )
+    SELECT
+        chg.store_number,
+        chg.store_name,
+        chg.region,
+        chg.region,
+        chg.district,
+        chg.manager,
+        chg.opened_on,
+        CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END, CAST('9999-12-31' AS date), 1
+    FROM #dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.store_number;
+
+    -- 3. A change on the date that a version starts corrects that version.
+    UPDATE dim
+    SET region = chg.region,
+        district = chg.district
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.action = 'correct';
+
+    -- 4. Overwrite in the current version only.
+    UPDATE dim
+    SET manager = chg.manager
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
+        AND COALESCE(dim.manager + N'.', N'') <> COALESCE(chg.manager + N'.', N'') COLLATE Latin1_General_100_BIN2;
+
+    -- 5. Overwrite in every version.
+    UPDATE dim
+    SET store_name = chg.store_name,
+        current_region = chg.region
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_number = chg.store_number
+    WHERE chg.action IN ('version', 'correct', 'keep')
+        AND (COALESCE(dim.store_name + N'.', N'')
+            <> COALESCE(chg.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.current_region + N'.', N'')
+                <> COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2);
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'new' THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    0 AS deleted,
+    0 AS skipped
+FROM #dimgen_changes;
 GO
 IF @@ERROR <> 0 OR @@TRANCOUNT = 0 SET NOEXEC ON;
 GO
@@ -1366,11 +1311,14 @@ SELECT
     dim.store_number,
     dim.store_name,
     dim.region AS region_then,
-    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS region_now,
+    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS region_now,
     dim.district AS district_then,
-    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS district_now,
+    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS district_now,
     dim.manager AS manager_then,
-    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS manager_now,
+    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS manager_now,
     dim.opened_on,
     dim.valid_from,
     dim.valid_to,
@@ -1389,192 +1337,191 @@ GO
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_fact_sales
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_fact_sales @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date datetime2(6), @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.fact_sales', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
+        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.fact_sales', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
-            THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
-            IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-            THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
-
-        -- The source, in the types of the fact and its dimensions.
-        SELECT
-            CAST(src.sale_id AS bigint) AS sale_id,
-            CAST(src.sold_at AS datetime2(6)) AS sold_at,
-            CAST(src.quantity AS int) AS quantity,
-            CAST(src.revenue AS decimal(12, 2)) AS revenue,
-            CAST(src.store_number AS int) AS store_number,
-            CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
-            CAST(src.customer_id AS int) AS customer_id
-        INTO #dimgen_source
-        FROM stg.sales AS src;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.fact_sales: ' + cause + N' for sale_id = ' + COALESCE(CAST(sale_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-                FROM #dimgen_source
-                WHERE sale_id IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', sale_id
-                FROM (
-                    SELECT DISTINCT
-                        sale_id,
-                        sold_at,
-                        quantity,
-                        revenue,
-                        store_number,
-                        (sku + N'.') COLLATE Latin1_General_100_BIN2 AS sku,
-                        customer_id
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT sale_id FROM #dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.sale_id = src.sale_id
-                    )
-                ) AS different_rows
-                GROUP BY sale_id
-                HAVING COUNT(*) > 1
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- The members that customer_key names and dw.dim_customer has never had.
-        WITH mentions AS (
-            SELECT
-                src.customer_id AS customer_id,
-                ROW_NUMBER() OVER (PARTITION BY src.customer_id ORDER BY src.sale_id) AS copy_number
-            FROM #dimgen_source AS src
-            WHERE src.customer_id IS NOT NULL
-                AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
-        )
-        SELECT
-            mentions.*
-        INTO #dimgen_unseen_1
-        FROM mentions
-        WHERE copy_number = 1;
-
-        -- 1. Add a placeholder for each.
-        INSERT INTO dw.dim_customer (
-            customer_id,
-            valid_from,
-            valid_to,
-            is_current,
-            is_inferred
-        )
-        SELECT
-            chg.customer_id,
-            CAST('1900-01-01 00:00:00' AS datetime2(6)),
-            CAST('9999-12-31 00:00:00' AS datetime2(6)),
-            1,
-            1
-        FROM #dimgen_unseen_1 AS chg
-        ORDER BY chg.customer_id;
-
-        -- Find each fact's keys, and keep the facts that are new or differ.
-        WITH keyed AS (
-            SELECT
-                src.sale_id,
-                src.sold_at,
-                src.quantity,
-                src.revenue,
-                COALESCE(dim_store_key.store_key, -1) AS store_key,
-                COALESCE(dim_product_key.product_key, -1) AS product_key,
-                COALESCE(dim_customer_key.customer_key, -1) AS customer_key
-            FROM #dimgen_source AS src
-            LEFT JOIN dw.dim_store AS dim_store_key
-                ON dim_store_key.store_number = src.store_number
-                AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
-            LEFT JOIN dw.dim_product AS dim_product_key
-                ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2
-                AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
-            LEFT JOIN dw.dim_customer AS dim_customer_key
-                ON dim_customer_key.customer_id = src.customer_id
-                AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
-        ),
-        copies AS (
-            SELECT keyed.*, ROW_NUMBER() OVER (PARTITION BY sale_id ORDER BY sale_id) AS copy_number
-            FROM keyed
-        )
-        SELECT chg.*, CASE WHEN fact.sale_id IS NULL THEN 'insert' ELSE 'update' END AS action
-        INTO #dimgen_changes
-        FROM copies AS chg
-        LEFT JOIN dw.fact_sales AS fact ON fact.sale_id = chg.sale_id
-        WHERE chg.copy_number <= 1
-            AND (fact.sale_id IS NULL
-                OR (chg.sold_at <> fact.sold_at OR (chg.sold_at IS NULL AND fact.sold_at IS NOT NULL) OR (chg.sold_at IS NOT NULL AND fact.sold_at IS NULL))
-                OR (chg.quantity <> fact.quantity OR (chg.quantity IS NULL AND fact.quantity IS NOT NULL) OR (chg.quantity IS NOT NULL AND fact.quantity IS NULL))
-                OR (chg.revenue <> fact.revenue OR (chg.revenue IS NULL AND fact.revenue IS NOT NULL) OR (chg.revenue IS NOT NULL AND fact.revenue IS NULL))
-                OR (chg.store_key <> fact.store_key OR (chg.store_key IS NULL AND fact.store_key IS NOT NULL) OR (chg.store_key IS NOT NULL AND fact.store_key IS NULL))
-                OR (chg.product_key <> fact.product_key OR (chg.product_key IS NULL AND fact.product_key IS NOT NULL) OR (chg.product_key IS NOT NULL AND fact.product_key IS NULL))
-                OR (chg.customer_key <> fact.customer_key OR (chg.customer_key IS NULL AND fact.customer_key IS NOT NULL) OR (chg.customer_key IS NOT NULL AND fact.customer_key IS NULL)));
-
-        -- 2. A fact that is loaded again is updated.
-        UPDATE fact
-        SET sold_at = chg.sold_at,
-            quantity = chg.quantity,
-            revenue = chg.revenue,
-            store_key = chg.store_key,
-            product_key = chg.product_key,
-            customer_key = chg.customer_key
-        FROM dw.fact_sales AS fact
-        JOIN #dimgen_changes AS chg ON fact.sale_id = chg.sale_id
-        WHERE chg.action = 'update';
-
-        -- 3. Insert the new facts.
-        INSERT INTO dw.fact_sales (
-            sale_id,
-            sold_at,
-            quantity,
-            revenue,
-            store_key,
-            product_key,
-            customer_key
-        )
-        SELECT
-            chg.sale_id,
-            chg.sold_at,
-            chg.quantity,
-            chg.revenue,
-            chg.store_key,
-            chg.product_key,
-            chg.customer_key
-        FROM #dimgen_changes AS chg
-        WHERE chg.action = 'insert';
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+    -- The source in the types of the fact and its dimensions, with what is wrong with each row.
     SELECT
-        COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-        COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
-    FROM #dimgen_changes;
-END;
+        CAST(CAST(src.sale_id AS decimal(19, 0)) AS bigint) AS sale_id,
+        CAST(SWITCHOFFSET(CAST(src.sold_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS sold_at,
+        CAST(CAST(src.quantity AS decimal(19, 0)) AS int) AS quantity,
+        CAST(src.revenue AS decimal(12, 2)) AS revenue,
+        CAST(CAST(src.store_number AS decimal(19, 0)) AS int) AS store_number,
+        CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
+        CAST(CAST(src.customer_id AS decimal(19, 0)) AS int) AS customer_id,
+        CASE
+            WHEN TRY_CAST(src.sale_id AS decimal(38, 18)) % 1 <> 0 THEN N'sale_id has a fraction'
+            WHEN CAST(src.sold_at AS varchar(50)) = '' THEN N'sold_at is blank'
+            WHEN TRY_CAST(src.quantity AS decimal(38, 18)) % 1 <> 0 THEN N'quantity has a fraction'
+            WHEN TRY_CAST(src.store_number AS decimal(38, 18)) % 1 <> 0 THEN N'store_number has a fraction'
+            WHEN TRY_CAST(src.customer_id AS decimal(38, 18)) % 1 <> 0 THEN N'customer_id has a fraction'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.sales AS src;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(N' for sale_id = ' + CAST(sale_id AS varchar(50)), N'')
+    FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+        FROM #dimgen_source WHERE sale_id IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.fact_sales: rows disagree', sale_id
+        FROM (
+            SELECT DISTINCT
+                sale_id,
+                sold_at,
+                quantity,
+                revenue,
+                store_number,
+                (sku + N'.') COLLATE Latin1_General_100_BIN2 AS sku,
+                customer_id,
+                problem
+            FROM #dimgen_source AS src
+            WHERE sale_id IN (SELECT sale_id FROM #dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY sale_id HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.fact_sales: ' + problem, sale_id
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 0, N'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- The members that customer_key names and dw.dim_customer has never had.
+    WITH mentions AS (
+        SELECT
+            src.customer_id AS customer_id,
+            ROW_NUMBER() OVER (PARTITION BY src.customer_id ORDER BY src.sale_id) AS copy_number
+        FROM #dimgen_source AS src
+        WHERE src.customer_id IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
+    )
+    SELECT
+        mentions.*
+    INTO #dimgen_unseen_1
+    FROM mentions
+    WHERE copy_number = 1;
+
+    -- 1. Add a placeholder for each.
+    INSERT INTO dw.dim_customer (
+        customer_id,
+        valid_from,
+        valid_to,
+        is_current,
+        is_inferred
+    )
+    SELECT
+        chg.customer_id,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)),
+        CAST('9999-12-31 00:00:00' AS datetime2(6)),
+        1,
+        1
+    FROM #dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
+
+    -- Find each fact's keys, and keep the facts that are new or differ.
+    WITH keyed AS (
+        SELECT
+            src.sale_id,
+            src.sold_at,
+            src.quantity,
+            src.revenue,
+            COALESCE(dim_store_key.store_key, -1) AS store_key,
+            COALESCE(dim_product_key.product_key, -1) AS product_key,
+            COALESCE(dim_customer_key.customer_key, -1) AS customer_key
+        FROM #dimgen_source AS src
+        LEFT JOIN dw.dim_store AS dim_store_key
+            ON dim_store_key.store_number = src.store_number
+            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+        LEFT JOIN dw.dim_product AS dim_product_key
+            ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2
+            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+        LEFT JOIN dw.dim_customer AS dim_customer_key
+            ON dim_customer_key.customer_id = src.customer_id
+            AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
+    ),
+    copies AS (
+        SELECT keyed.*, ROW_NUMBER() OVER (PARTITION BY sale_id ORDER BY sale_id) AS copy_number
+        FROM keyed
+    )
+    SELECT chg.*, CASE WHEN fact.sale_id IS NULL THEN 'insert' ELSE 'update' END AS action
+    INTO #dimgen_changes
+    FROM copies AS chg
+    LEFT JOIN dw.fact_sales AS fact ON fact.sale_id = chg.sale_id
+    WHERE chg.copy_number <= 1
+        AND (fact.sale_id IS NULL
+            OR (chg.sold_at <> fact.sold_at OR (chg.sold_at IS NULL AND fact.sold_at IS NOT NULL)
+                OR (chg.sold_at IS NOT NULL AND fact.sold_at IS NULL))
+            OR (chg.quantity <> fact.quantity OR (chg.quantity IS NULL AND fact.quantity IS NOT NULL)
+                OR (chg.quantity IS NOT NULL AND fact.quantity IS NULL))
+            OR (chg.revenue <> fact.revenue OR (chg.revenue IS NULL AND fact.revenue IS NOT NULL)
+                OR (chg.revenue IS NOT NULL AND fact.revenue IS NULL))
+            OR (chg.store_key <> fact.store_key OR (chg.store_key IS NULL AND fact.store_key IS NOT NULL)
+                OR (chg.store_key IS NOT NULL AND fact.store_key IS NULL))
+            OR (chg.product_key <> fact.product_key OR (chg.product_key IS NULL AND fact.product_key IS NOT NULL)
+                OR (chg.product_key IS NOT NULL AND fact.product_key IS NULL))
+            OR (chg.customer_key <> fact.customer_key OR (chg.customer_key IS NULL AND fact.customer_key IS NOT NULL)
+                OR (chg.customer_key IS NOT NULL AND fact.customer_key IS NULL)));
+
+    -- 2. A fact that is loaded again is updated.
+    UPDATE fact
+    SET sold_at = chg.sold_at,
+        quantity = chg.quantity,
+        revenue = chg.revenue,
+        store_key = chg.store_key,
+        product_key = chg.product_key,
+        customer_key = chg.customer_key
+    FROM dw.fact_sales AS fact JOIN #dimgen_changes AS chg ON fact.sale_id = chg.sale_id
+    WHERE chg.action = 'update';
+
+    -- 3. Insert the new facts.
+    INSERT INTO dw.fact_sales (
+        sale_id,
+        sold_at,
+        quantity,
+        revenue,
+        store_key,
+        product_key,
+        customer_key
+    )
+    SELECT
+        chg.sale_id,
+        chg.sold_at,
+        chg.quantity,
+        chg.revenue,
+        chg.store_key,
+        chg.product_key,
+        chg.customer_key
+    FROM #dimgen_changes AS chg WHERE chg.action = 'insert';
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'insert' THEN 1 ELSE 0 END), 0) AS inserted,
+    COALESCE(SUM(CASE WHEN action = 'update' THEN 1 ELSE 0 END), 0) AS updated
+FROM #dimgen_changes;
 GO
 IF @@ERROR <> 0 OR @@TRANCOUNT = 0 SET NOEXEC ON;
 GO

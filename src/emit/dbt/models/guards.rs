@@ -77,7 +77,7 @@ impl SpecFiles<'_> {
 
         let mut query = self.query_of(&load.target.name);
         let problems = query.read(load, &guard.query())?;
-        let values = context! { problems => query.add("problems", &[], problems), message => guard.message.as_str() };
+        let values = context! { problems => query.add("problems", &[], problems), message => guard.message("") };
         let select = context.templates.part("dbt/first_problem.sql", values)?;
         Ok(context! {
             macro => name,

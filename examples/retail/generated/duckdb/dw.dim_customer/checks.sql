@@ -4,13 +4,16 @@
 WITH stored_rows AS (
     SELECT
         dim.*,
-        SUM(CASE WHEN dim.is_current AND dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1 ELSE 0 END) OVER (PARTITION BY dim.customer_id) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.customer_name) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS dimgen_latest_1
+        SUM(CASE WHEN dim.is_current AND dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1 ELSE 0 END)
+            OVER (PARTITION BY dim.customer_id) AS dimgen_current_rows,
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from ASC) AS dimgen_next,
+        FIRST_VALUE(dim.customer_name)
+            OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_1
     FROM dw.dim_customer AS dim
     WHERE dim.customer_id IS NOT NULL
 )
-SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_customer' AS table_name, 'customer_key = ' || COALESCE(CAST(dim.customer_key AS VARCHAR), 'NULL') AS offending_key
+SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_customer' AS table_name,
+    'customer_key = ' || COALESCE(CAST(dim.customer_key AS VARCHAR), 'NULL') AS offending_key
 FROM dw.dim_customer AS dim
 GROUP BY dim.customer_key
 HAVING COUNT(*) > 1
@@ -19,30 +22,38 @@ SELECT 'null_business_key', 'dw.dim_customer', 'customer_key = ' || COALESCE(CAS
 FROM dw.dim_customer AS dim
 WHERE (dim.customer_id IS NULL) AND dim.customer_key <> -1
 UNION ALL
-SELECT DISTINCT 'several_current_rows', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'several_current_rows', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_current_rows > 1
 UNION ALL
-SELECT DISTINCT 'flag_and_end_disagree', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'flag_and_end_disagree', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
-WHERE CASE WHEN dim.is_current THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1 ELSE 0 END
+WHERE CASE WHEN dim.is_current THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' THEN 1
+    ELSE 0 END
 UNION ALL
-SELECT DISTINCT 'inverted_range', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'inverted_range', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.valid_to < dim.valid_from + INTERVAL 1 MICROSECOND
 UNION ALL
-SELECT DISTINCT 'overlapping_range', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'overlapping_range', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_next IS NOT NULL
     AND dim.dimgen_next < dim.valid_to
-    AND (NOT dim.is_current AND dim.valid_to <> TIMESTAMP '9999-12-31 00:00:00' OR dim.is_current AND dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' AND dim.dimgen_current_rows = 1)
+    AND (NOT dim.is_current AND dim.valid_to <> TIMESTAMP '9999-12-31 00:00:00'
+        OR dim.is_current AND dim.valid_to = TIMESTAMP '9999-12-31 00:00:00' AND dim.dimgen_current_rows = 1)
 UNION ALL
-SELECT DISTINCT 'unexplained_gap', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'unexplained_gap', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE NOT dim.is_current AND dim.valid_to <> TIMESTAMP '9999-12-31 00:00:00'
     AND dim.valid_to >= dim.valid_from + INTERVAL 1 MICROSECOND
     AND (dim.dimgen_next IS NULL OR dim.valid_to < dim.dimgen_next)
 UNION ALL
-SELECT DISTINCT 'inconsistent_column', 'dw.dim_customer', 'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
+SELECT DISTINCT 'inconsistent_column', 'dw.dim_customer',
+    'customer_id = ' || COALESCE(CAST(dim.customer_id AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.customer_name IS DISTINCT FROM dim.dimgen_latest_1;

@@ -7,26 +7,34 @@
 
 -- Run this with a client that stops at the first error, such as duckdb -bail.
 -- To date the load: SET VARIABLE change_date = '2026-03-01';
-SET TimeZone = 'UTC';
+SET TimeZone = 'UTC'; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
-
--- Of two loads at once, the second fails here.
-UPDATE dw.dim_customer_lock SET loads = loads + 1;
+UPDATE dw.dim_customer_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
-SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now())) AS TIMESTAMP);
+SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
+    AS TIMESTAMP);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE TEMPORARY TABLE dimgen_source AS
 SELECT
     CAST(src.customer_id AS INTEGER) AS customer_id,
     CAST(src.customer_name AS VARCHAR) COLLATE C AS customer_name,
     CAST(src.city AS VARCHAR) COLLATE C AS city,
     CAST(src.tier AS VARCHAR) COLLATE C AS tier,
-    CAST(src.changed_at AS TIMESTAMP) AS effective_at,
-    CAST(src.changed_at AS TIMESTAMP) AS tick
+    CAST(CAST(src.changed_at AS TIMESTAMPTZ) AS TIMESTAMP) AS effective_at,
+    CAST(CAST(src.changed_at AS TIMESTAMPTZ) AS TIMESTAMP) AS tick,
+    CASE
+        WHEN typeof(src.customer_id) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.customer_id AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+        WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
+        WHEN length(CAST(src.customer_name AS VARCHAR)) > 100 THEN 'customer_name is longer than 100'
+        WHEN length(CAST(src.city AS VARCHAR)) > 50 THEN 'city is longer than 50'
+        WHEN length(CAST(src.tier AS VARCHAR)) > 20 THEN 'tier is longer than 20'
+    END AS problem
 FROM stg.customer AS src;
 
 -- The latest stored version of each member that may change.
@@ -62,57 +70,30 @@ LEFT JOIN dimgen_stored AS dim ON dim.customer_id = src.customer_id
 WHERE src.rank_in_tick <= 1;
 
 -- Guards: any row here stops the load before it writes.
-SET VARIABLE dimgen_problem = (SELECT error(problem) FROM (
-    SELECT error_code || ': dw.dim_customer: ' || cause || ' for customer_id = ' || COALESCE(CAST(customer_id AS VARCHAR), 'NULL') AS problem
+SET VARIABLE dimgen_problem = (
+    SELECT error(problem || COALESCE(' for customer_id = ' || CAST(customer_id AS VARCHAR), '')) FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+    FROM dimgen_source WHERE customer_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
     FROM (
-        SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-        FROM dimgen_source
-        WHERE customer_id IS NULL
-        UNION ALL
-        SELECT 2, 'duplicate_key', 'rows disagree', customer_id
-        FROM (
-            SELECT DISTINCT
-                customer_id,
-                effective_at,
-                customer_name,
-                city,
-                tier
-            FROM dimgen_source AS src
-            WHERE EXISTS (
-                SELECT 1
-                FROM (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-                WHERE chg.customer_id = src.customer_id
-            )
-        ) AS different_rows
-        GROUP BY customer_id, effective_at
-        HAVING COUNT(*) > 1
-        UNION ALL
-        SELECT 3, 'bad_value', cause, customer_id
-        FROM (
-            SELECT src.customer_id, CASE
-                WHEN length(src.customer_name) > 100 THEN 'customer_name is longer than 100'
-                WHEN length(src.city) > 50 THEN 'city is longer than 50'
-                WHEN length(src.tier) > 20 THEN 'tier is longer than 20'
-                WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-                WHEN src.tick >= TIMESTAMP '9999-12-31 00:00:00' THEN 'changed_at is at or past the open end'
-                WHEN src.tick < TIMESTAMP '1900-01-01 00:00:00' THEN 'changed_at is before 1900-01-01'
-                WHEN src.tick > getvariable('dimgen_load_date') + INTERVAL 1 DAY THEN 'changed_at is more than a day after the change date'
-            END AS cause
-            FROM dimgen_source AS src
-        ) AS checked_rows
-        WHERE cause IS NOT NULL
-        UNION ALL
-        SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
-        FROM dimgen_events AS chg
-        LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
-            AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-        WHERE chg.action = 'late'
-            AND (dim.customer_key IS NULL
-                OR chg.city IS DISTINCT FROM dim.city
-                    OR chg.tier IS DISTINCT FROM dim.tier)
-    ) AS problems
-    ORDER BY guard_order
-    LIMIT 1
+        SELECT DISTINCT * FROM dimgen_source AS src
+        WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: ' || problem, customer_id
+    FROM dimgen_source WHERE problem IS NOT NULL
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+    FROM dimgen_source WHERE tick < TIMESTAMP '1900-01-01 00:00:00'
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date', customer_id
+    FROM dimgen_source WHERE tick > getvariable('dimgen_load_date') + INTERVAL 1 DAY
+    UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
+    FROM dimgen_events AS chg
+    LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
+        AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
+    WHERE chg.action = 'late' AND (dim.customer_key IS NULL OR chg.city IS DISTINCT FROM dim.city
+        OR chg.tier IS DISTINCT FROM dim.tier)
+    UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+    WHERE getvariable('dimgen_load_date') > timezone('UTC', now()) + INTERVAL 366 DAY
+    ORDER BY guard_order LIMIT 1
 ) AS first_problem);
 
 -- Replay each member's rows in date order, into the versions that it should have.
@@ -170,10 +151,11 @@ marked AS (
         customer_id,
         city,
         tier,
-        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
+        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS customer_name,
         MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
         first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
+        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared
@@ -209,7 +191,8 @@ SELECT
     END AS overwrite,
     CASE
         WHEN dim.is_inferred THEN 'fill'
-        WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+        WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END)
+            OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
         WHEN dim.customer_key IS NULL THEN 'version'
         WHEN ver.city IS DISTINCT FROM dim.city
             OR ver.tier IS DISTINCT FROM dim.tier THEN 'correct'
@@ -219,8 +202,7 @@ FROM wanted AS ver
 LEFT JOIN dimgen_stored AS dim ON dim.customer_id = ver.customer_id
     AND dim.valid_from = ver.start_tick;
 
--- 1. Close, correct or overwrite the stored versions.
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
+-- 1. Close, correct or overwrite the stored versions. Replacing the rows is quicker than an UPDATE.
 CREATE TEMPORARY TABLE dimgen_rows AS
 SELECT dim.* REPLACE (
     chg.customer_name AS customer_name,
@@ -240,8 +222,7 @@ WHERE dim.customer_key = chg.dim_key
         OR dim.is_current <> chg.is_current
         OR dim.is_inferred
         OR dim.last_seen IS DISTINCT FROM chg.last_seen);
-DELETE FROM dw.dim_customer AS dim
-USING dimgen_changes AS chg
+DELETE FROM dw.dim_customer AS dim USING dimgen_changes AS chg
 WHERE dim.customer_key = chg.dim_key
     AND (dim.customer_name IS DISTINCT FROM chg.customer_name
         OR dim.city IS DISTINCT FROM chg.city
@@ -259,9 +240,7 @@ INSERT INTO dw.dim_customer (
     customer_name,
     city,
     tier,
-    valid_from,
-    valid_to,
-    is_current,
+    valid_from, valid_to, is_current,
     is_inferred,
     last_seen
 )
@@ -270,38 +249,26 @@ SELECT
     chg.customer_name,
     chg.city,
     chg.tier,
-    chg.valid_from,
-    chg.valid_to,
-    chg.is_current,
+    chg.valid_from, chg.valid_to, chg.is_current,
     false,
     chg.last_seen
-FROM dimgen_changes AS chg
-WHERE chg.dim_key IS NULL
-ORDER BY chg.customer_id, chg.valid_from;
+FROM dimgen_changes AS chg WHERE chg.dim_key IS NULL ORDER BY chg.customer_id, chg.valid_from;
 
--- 3. Overwrite in every version.
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
+-- 3. Overwrite in every version. Replacing the rows is quicker than an UPDATE.
 CREATE TEMPORARY TABLE dimgen_rows AS
-SELECT dim.* REPLACE (
-    chg.customer_name AS customer_name
-)
+SELECT dim.* REPLACE (chg.customer_name AS customer_name)
 FROM dw.dim_customer AS dim, dimgen_changes AS chg
-WHERE dim.customer_id = chg.customer_id
-    AND chg.overwrite = 1
-    AND dim.customer_name IS DISTINCT FROM chg.customer_name;
-DELETE FROM dw.dim_customer AS dim
-USING dimgen_changes AS chg
-WHERE dim.customer_id = chg.customer_id
-    AND chg.overwrite = 1
-    AND dim.customer_name IS DISTINCT FROM chg.customer_name;
+WHERE dim.customer_id = chg.customer_id AND chg.overwrite = 1 AND dim.customer_name IS DISTINCT FROM chg.customer_name;
+DELETE FROM dw.dim_customer AS dim USING dimgen_changes AS chg
+WHERE dim.customer_id = chg.customer_id AND chg.overwrite = 1 AND dim.customer_name IS DISTINCT FROM chg.customer_name;
 INSERT INTO dw.dim_customer SELECT * FROM dimgen_rows;
 DROP TABLE dimgen_rows;
 
 CREATE TEMPORARY TABLE dimgen_report AS
 SELECT
-    COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-    COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
+    COUNT(*) FILTER (WHERE new_members = 1) AS new_members,
+    COUNT(*) FILTER (WHERE versioned = 1) AS versioned,
+    COUNT(*) FILTER (WHERE overwritten = 1) AS overwritten,
     0 AS deleted,
     0 AS skipped
 FROM (

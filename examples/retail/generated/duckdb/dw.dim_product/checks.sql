@@ -4,15 +4,22 @@
 WITH stored_rows AS (
     SELECT
         dim.*,
-        SUM(CASE WHEN dim.is_current AND dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END) OVER (PARTITION BY dim.sku) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.product_name) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_1,
-        FIRST_VALUE(dim.brand) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_2,
-        FIRST_VALUE(dim.previous_brand) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_3
+        SUM(CASE WHEN dim.is_current AND dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END)
+            OVER (PARTITION BY dim.sku COLLATE C) AS dimgen_current_rows,
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.sku COLLATE C ORDER BY dim.valid_from ASC) AS dimgen_next,
+        FIRST_VALUE(dim.product_name)
+            OVER (PARTITION BY dim.sku COLLATE C ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+            AS dimgen_latest_1,
+        FIRST_VALUE(dim.brand) OVER (PARTITION BY dim.sku COLLATE C
+            ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_2,
+        FIRST_VALUE(dim.previous_brand)
+            OVER (PARTITION BY dim.sku COLLATE C ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+            AS dimgen_latest_3
     FROM dw.dim_product AS dim
     WHERE dim.sku IS NOT NULL
 )
-SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_product' AS table_name, 'product_key = ' || COALESCE(CAST(dim.product_key AS VARCHAR), 'NULL') AS offending_key
+SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_product' AS table_name,
+    'product_key = ' || COALESCE(CAST(dim.product_key AS VARCHAR), 'NULL') AS offending_key
 FROM dw.dim_product AS dim
 GROUP BY dim.product_key
 HAVING COUNT(*) > 1
@@ -37,7 +44,8 @@ SELECT DISTINCT 'overlapping_range', 'dw.dim_product', 'sku = ' || COALESCE(CAST
 FROM stored_rows AS dim
 WHERE dim.dimgen_next IS NOT NULL
     AND dim.dimgen_next <= dim.valid_to
-    AND (NOT dim.is_current AND dim.valid_to <> DATE '9999-12-31' OR dim.is_current AND dim.valid_to = DATE '9999-12-31' AND dim.dimgen_current_rows = 1)
+    AND (NOT dim.is_current AND dim.valid_to <> DATE '9999-12-31'
+        OR dim.is_current AND dim.valid_to = DATE '9999-12-31' AND dim.dimgen_current_rows = 1)
 UNION ALL
 SELECT DISTINCT 'unexplained_gap', 'dw.dim_product', 'sku = ' || COALESCE(CAST(dim.sku AS VARCHAR), 'NULL')
 FROM stored_rows AS dim

@@ -8,25 +8,31 @@
 
 -- Run this with a client that stops at the first error, such as duckdb -bail.
 -- To date the load: SET VARIABLE change_date = '2026-03-01';
-SET TimeZone = 'UTC';
+SET TimeZone = 'UTC'; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
-
--- Of two loads at once, the second fails here.
-UPDATE dw.dim_product_lock SET loads = loads + 1;
+UPDATE dw.dim_product_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate')
     FROM dw.dim_product_dimgen_stamp WHERE stamp <> '80aa10b4');
-SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now())) AS DATE);
+SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
+    AS DATE);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE TEMPORARY TABLE dimgen_source AS
 SELECT
     rtrim(CAST(src.sku AS VARCHAR) COLLATE C, ' ') AS sku,
     CAST(src.product_name AS VARCHAR) COLLATE C AS product_name,
     CAST(src.brand AS VARCHAR) COLLATE C AS brand,
     CAST(src.category AS VARCHAR) COLLATE C AS category,
-    CAST(src.list_price AS DECIMAL(9, 2)) AS list_price
+    CAST(CAST(src.list_price AS VARCHAR) AS DECIMAL(9, 2)) AS list_price,
+    CASE
+        WHEN length(rtrim(CAST(src.sku AS VARCHAR), ' ')) > 20 THEN 'sku is longer than 20'
+        WHEN src.product_name IS NULL THEN 'product_name is NULL'
+        WHEN length(CAST(src.product_name AS VARCHAR)) > 100 THEN 'product_name is longer than 100'
+        WHEN length(CAST(src.brand AS VARCHAR)) > 50 THEN 'brand is longer than 50'
+        WHEN length(CAST(src.category AS VARCHAR)) > 50 THEN 'category is longer than 50'
+    END AS problem
 FROM stg.product AS src;
 
 -- Compare once: each member that changes gets one row, with its action.
@@ -41,7 +47,8 @@ compared AS (
         CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
         CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
         CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-        CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+        CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand
+            THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
         COALESCE(dim.version, 0) + 1 AS version,
         CASE WHEN src.sku IS NULL THEN true ELSE false END AS is_withdrawn,
         CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
@@ -66,68 +73,42 @@ compared AS (
     FROM dimgen_source AS src
     FULL JOIN latest AS dim ON dim.sku = src.sku
 )
-SELECT DISTINCT *
-FROM compared
-WHERE action <> 'keep' OR overwrite = 1;
+SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1;
 
 -- Guards: any row here stops the load before it writes.
-SET VARIABLE dimgen_problem = (SELECT error(problem) FROM (
-    SELECT error_code || ': dw.dim_product: ' || cause || ' for sku = ' || COALESCE(CAST(sku AS VARCHAR), 'NULL') AS problem
+SET VARIABLE dimgen_problem = (SELECT error(problem || COALESCE(' for sku = ' || CAST(sku AS VARCHAR), '')) FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
+    FROM dimgen_source WHERE sku IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
     FROM (
-        SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-        FROM dimgen_source
-        WHERE sku IS NULL
-        UNION ALL
-        SELECT 2, 'duplicate_key', 'rows disagree', sku
-        FROM (
-            SELECT DISTINCT
-                sku,
-                product_name,
-                brand,
-                category,
-                list_price
-            FROM dimgen_source AS src
-            WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
-        ) AS different_rows
-        GROUP BY sku
-        HAVING COUNT(*) > 1
-        UNION ALL
-        SELECT 3, 'bad_value', cause, sku
-        FROM (
-            SELECT src.sku, CASE
-                WHEN length(src.sku) > 20 THEN 'sku is longer than 20'
-                WHEN length(src.product_name) > 100 THEN 'product_name is longer than 100'
-                WHEN src.product_name IS NULL THEN 'product_name is NULL'
-                WHEN length(src.brand) > 50 THEN 'brand is longer than 50'
-                WHEN length(src.category) > 50 THEN 'category is longer than 50'
-                WHEN getvariable('dimgen_load_date') >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                WHEN getvariable('dimgen_load_date') < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-            END AS cause
-            FROM dimgen_source AS src
-        ) AS checked_rows
-        WHERE cause IS NOT NULL
-        UNION ALL
-        SELECT 4, 'too_many_deletes', 'more than 50% of the members would be deleted, one of those deletes being', sku
-        FROM dimgen_planned
-        WHERE is_delete = 1 AND action <> 'late'
-            AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
-                > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
-        UNION ALL
-        SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
-        FROM dimgen_planned AS chg
-        LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-            AND getvariable('dimgen_load_date') >= dim.valid_from AND getvariable('dimgen_load_date') <= dim.valid_to
-            AND NOT dim.is_withdrawn
-        WHERE chg.action = 'late'
-            AND CASE
-                WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-                WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01' THEN 0 ELSE 1 END
-                WHEN chg.category IS DISTINCT FROM dim.category
-                    OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
-            END = 1
-    ) AS problems
-    ORDER BY guard_order
-    LIMIT 1
+        SELECT DISTINCT * FROM dimgen_source AS src
+        WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
+    ) AS different_rows GROUP BY sku HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_product: ' || problem, sku
+    FROM dimgen_source WHERE problem IS NOT NULL
+    UNION ALL SELECT 4, 'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
+    FROM dimgen_planned
+    WHERE is_delete = 1 AND action <> 'late'
+        AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
+            > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
+    UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
+    FROM dimgen_planned AS chg
+    LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
+        AND getvariable('dimgen_load_date') >= dim.valid_from AND getvariable('dimgen_load_date') <= dim.valid_to
+        AND NOT dim.is_withdrawn
+    WHERE chg.action = 'late' AND CASE
+        WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+        WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01'
+            THEN 0 ELSE 1 END
+        WHEN chg.category IS DISTINCT FROM dim.category
+            OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
+    END = 1
+    UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+    WHERE getvariable('dimgen_load_date') > timezone('UTC', now()) + INTERVAL 366 DAY
+    UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+    WHERE getvariable('dimgen_load_date') < DATE '1900-01-01'
+    ORDER BY guard_order LIMIT 1
 ) AS first_problem);
 
 -- Add what each version says of the one before it.
@@ -169,7 +150,8 @@ traced AS (
         CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST('' AS VARCHAR)
             || CASE WHEN category IS DISTINCT FROM old_category THEN ', category' ELSE '' END
             || CASE WHEN list_price IS DISTINCT FROM old_list_price THEN ', list_price' ELSE '' END
-            || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn' ELSE '' END, 3, 36), '') END AS changed_names,
+            || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn'
+                ELSE '' END, 3, 36), '') END AS changed_names,
         is_planned
     FROM paired
 )
@@ -181,11 +163,9 @@ LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
 
 -- 1. Close the versions whose Type 2 values changed.
 UPDATE dw.dim_product AS dim
-SET valid_to = getvariable('dimgen_load_date') - 1,
-    is_current = false
+SET valid_to = getvariable('dimgen_load_date') - 1, is_current = false
 FROM dimgen_changes AS chg
-WHERE dim.product_key = chg.dim_key
-    AND chg.action = 'version';
+WHERE dim.product_key = chg.dim_key AND chg.action = 'version';
 
 -- 2. Insert the new versions.
 INSERT INTO dw.dim_product (
@@ -195,9 +175,7 @@ INSERT INTO dw.dim_product (
     previous_brand,
     category,
     list_price,
-    valid_from,
-    valid_to,
-    is_current,
+    valid_from, valid_to, is_current,
     is_withdrawn,
     version,
     change_reason
@@ -209,15 +187,12 @@ SELECT
     chg.previous_brand,
     chg.category,
     chg.list_price,
-    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE getvariable('dimgen_load_date') END,
-    DATE '9999-12-31',
-    true,
+    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01'
+        ELSE getvariable('dimgen_load_date') END, DATE '9999-12-31', true,
     chg.is_withdrawn,
     chg.version,
     chg.change_reason
-FROM dimgen_changes AS chg
-WHERE chg.action IN ('new', 'version')
-ORDER BY chg.sku;
+FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.sku COLLATE C;
 
 -- 3. A change on the date that a version starts corrects that version.
 UPDATE dw.dim_product AS dim
@@ -226,11 +201,9 @@ SET category = chg.category,
     is_withdrawn = chg.is_withdrawn,
     change_reason = chg.change_reason
 FROM dimgen_changes AS chg
-WHERE dim.product_key = chg.dim_key
-    AND chg.action = 'correct';
+WHERE dim.product_key = chg.dim_key AND chg.action = 'correct';
 
--- 4. Overwrite in every version.
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
+-- 4. Overwrite in every version. Replacing the rows is quicker than an UPDATE.
 CREATE TEMPORARY TABLE dimgen_rows AS
 SELECT dim.* REPLACE (
     chg.product_name AS product_name,
@@ -238,15 +211,12 @@ SELECT dim.* REPLACE (
     chg.previous_brand AS previous_brand
 )
 FROM dw.dim_product AS dim, dimgen_changes AS chg
-WHERE dim.sku = chg.sku
-    AND chg.overwrite = 1
+WHERE dim.sku = chg.sku AND chg.overwrite = 1
     AND (dim.product_name IS DISTINCT FROM chg.product_name
         OR dim.brand IS DISTINCT FROM chg.brand
         OR dim.previous_brand IS DISTINCT FROM chg.previous_brand);
-DELETE FROM dw.dim_product AS dim
-USING dimgen_changes AS chg
-WHERE dim.sku = chg.sku
-    AND chg.overwrite = 1
+DELETE FROM dw.dim_product AS dim USING dimgen_changes AS chg
+WHERE dim.sku = chg.sku AND chg.overwrite = 1
     AND (dim.product_name IS DISTINCT FROM chg.product_name
         OR dim.brand IS DISTINCT FROM chg.brand
         OR dim.previous_brand IS DISTINCT FROM chg.previous_brand);
@@ -255,10 +225,10 @@ DROP TABLE dimgen_rows;
 
 CREATE TEMPORARY TABLE dimgen_report AS
 SELECT
-    COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-    COUNT(CASE WHEN action IN ('version', 'correct') AND NOT is_withdrawn THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-    COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
+    COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+    COUNT(*) FILTER (WHERE action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
+    COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
+    COUNT(*) FILTER (WHERE is_delete = 1 AND action <> 'late') AS deleted,
     0 AS skipped
 FROM dimgen_changes;
 DROP TABLE dimgen_source;

@@ -4,14 +4,19 @@
 WITH stored_rows AS (
     SELECT
         dim.*,
-        SUM(CASE WHEN dim.is_current AND dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END) OVER (PARTITION BY dim.store_number) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.store_name) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS dimgen_latest_1,
-        FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS dimgen_latest_2
+        SUM(CASE WHEN dim.is_current AND dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END)
+            OVER (PARTITION BY dim.store_number) AS dimgen_current_rows,
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from ASC) AS dimgen_next,
+        FIRST_VALUE(dim.store_name)
+            OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+            AS dimgen_latest_1,
+        FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number
+            ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_2
     FROM dw.dim_store AS dim
     WHERE dim.store_number IS NOT NULL
 )
-SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_store' AS table_name, 'store_key = ' || COALESCE(CAST(dim.store_key AS VARCHAR), 'NULL') AS offending_key
+SELECT 'duplicate_surrogate_key' AS check_name, 'dw.dim_store' AS table_name,
+    'store_key = ' || COALESCE(CAST(dim.store_key AS VARCHAR), 'NULL') AS offending_key
 FROM dw.dim_store AS dim
 GROUP BY dim.store_key
 HAVING COUNT(*) > 1
@@ -20,31 +25,38 @@ SELECT 'null_business_key', 'dw.dim_store', 'store_key = ' || COALESCE(CAST(dim.
 FROM dw.dim_store AS dim
 WHERE (dim.store_number IS NULL) AND dim.store_key <> -1
 UNION ALL
-SELECT DISTINCT 'several_current_rows', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'several_current_rows', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_current_rows > 1
 UNION ALL
-SELECT DISTINCT 'flag_and_end_disagree', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'flag_and_end_disagree', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE CASE WHEN dim.is_current THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = DATE '9999-12-31' THEN 1 ELSE 0 END
 UNION ALL
-SELECT DISTINCT 'inverted_range', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'inverted_range', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.valid_to < dim.valid_from
 UNION ALL
-SELECT DISTINCT 'overlapping_range', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'overlapping_range', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_next IS NOT NULL
     AND dim.dimgen_next <= dim.valid_to
-    AND (NOT dim.is_current AND dim.valid_to <> DATE '9999-12-31' OR dim.is_current AND dim.valid_to = DATE '9999-12-31' AND dim.dimgen_current_rows = 1)
+    AND (NOT dim.is_current AND dim.valid_to <> DATE '9999-12-31'
+        OR dim.is_current AND dim.valid_to = DATE '9999-12-31' AND dim.dimgen_current_rows = 1)
 UNION ALL
-SELECT DISTINCT 'unexplained_gap', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'unexplained_gap', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE NOT dim.is_current AND dim.valid_to <> DATE '9999-12-31'
     AND dim.valid_to >= dim.valid_from
     AND (dim.dimgen_next IS NULL OR dim.valid_to < dim.dimgen_next - 1)
 UNION ALL
-SELECT DISTINCT 'inconsistent_column', 'dw.dim_store', 'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
+SELECT DISTINCT 'inconsistent_column', 'dw.dim_store',
+    'store_number = ' || COALESCE(CAST(dim.store_number AS VARCHAR), 'NULL')
 FROM stored_rows AS dim
 WHERE dim.store_name IS DISTINCT FROM dim.dimgen_latest_1
     OR dim.current_region IS DISTINCT FROM dim.dimgen_latest_2;

@@ -9,18 +9,17 @@
 
 -- Run this with a client that stops at the first error, such as duckdb -bail.
 -- To date the load: SET VARIABLE change_date = '2026-03-01';
-SET TimeZone = 'UTC';
+SET TimeZone = 'UTC'; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
-
--- Of two loads at once, the second fails here.
-UPDATE dw.dim_store_lock SET loads = loads + 1;
+UPDATE dw.dim_store_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate')
     FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'c040d53d');
-SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now())) AS DATE);
+SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
+    AS DATE);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE TEMPORARY VIEW dimgen_source AS
 SELECT
     CAST(src.store_number AS INTEGER) AS store_number,
@@ -28,7 +27,16 @@ SELECT
     CAST(src.region AS VARCHAR) COLLATE C AS region,
     CAST(src.district AS VARCHAR) COLLATE C AS district,
     CAST(src.manager AS VARCHAR) COLLATE C AS manager,
-    CAST(src.opened_on AS DATE) AS opened_on
+    CAST(src.opened_on AS DATE) AS opened_on,
+    CASE
+        WHEN typeof(src.store_number) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.store_number AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'store_number has a fraction'
+        WHEN length(CAST(src.store_name AS VARCHAR)) > 100 THEN 'store_name is longer than 100'
+        WHEN length(CAST(src.region AS VARCHAR)) > 50 THEN 'region is longer than 50'
+        WHEN length(CAST(src.district AS VARCHAR)) > 50 THEN 'district is longer than 50'
+        WHEN length(CAST(src.manager AS VARCHAR)) > 100 THEN 'manager is longer than 100'
+    END AS problem
 FROM stg.store AS src;
 
 -- Compare once: each member that changes gets one row, with its action.
@@ -41,6 +49,7 @@ WITH compared AS (
         src.region,
         src.district,
         src.manager,
+        src.problem,
         dim.store_key AS dim_key,
         CASE
             WHEN dim.store_key IS NULL THEN 'new'
@@ -59,71 +68,40 @@ WITH compared AS (
     FROM dimgen_source AS src
     LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current
 )
-SELECT DISTINCT *
-FROM compared
-WHERE action <> 'keep' OR overwrite = 1;
+SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1 OR problem IS NOT NULL;
 
 -- Guards: any row here stops the load before it writes.
-SET VARIABLE dimgen_problem = (SELECT error(problem) FROM (
-    SELECT error_code || ': dw.dim_store: ' || cause || ' for store_number = ' || COALESCE(CAST(store_number AS VARCHAR), 'NULL') AS problem
+SET VARIABLE dimgen_problem = (
+    SELECT error(problem || COALESCE(' for store_number = ' || CAST(store_number AS VARCHAR), '')) FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+    FROM dimgen_changes WHERE store_number IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
     FROM (
-        SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-        FROM dimgen_source
-        WHERE store_number IS NULL
-        UNION ALL
-        SELECT 2, 'duplicate_key', 'rows disagree', store_number
-        FROM (
-            SELECT DISTINCT
-                store_number,
-                store_name,
-                region,
-                district,
-                manager,
-                opened_on
-            FROM dimgen_source AS src
-            WHERE EXISTS (
-                SELECT 1
-                FROM (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-                WHERE chg.store_number = src.store_number
-            )
-        ) AS different_rows
-        GROUP BY store_number
-        HAVING COUNT(*) > 1
-        UNION ALL
-        SELECT 3, 'bad_value', cause, store_number
-        FROM (
-            SELECT src.store_number, CASE
-                WHEN length(src.store_name) > 100 THEN 'store_name is longer than 100'
-                WHEN length(src.region) > 50 THEN 'region is longer than 50'
-                WHEN length(src.district) > 50 THEN 'district is longer than 50'
-                WHEN length(src.manager) > 100 THEN 'manager is longer than 100'
-                WHEN getvariable('dimgen_load_date') >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                WHEN getvariable('dimgen_load_date') < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-            END AS cause
-            FROM dimgen_source AS src
-        ) AS checked_rows
-        WHERE cause IS NOT NULL
-        UNION ALL
-        SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
-        FROM dimgen_changes AS chg
-        LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-            AND getvariable('dimgen_load_date') >= dim.valid_from AND getvariable('dimgen_load_date') <= dim.valid_to
-        WHERE chg.action = 'late'
-            AND (dim.store_key IS NULL
-                OR chg.region IS DISTINCT FROM dim.region
-                    OR chg.district IS DISTINCT FROM dim.district)
-    ) AS problems
-    ORDER BY guard_order
-    LIMIT 1
+        SELECT DISTINCT * FROM dimgen_source AS src
+        WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
+    FROM dimgen_changes WHERE problem IS NULL GROUP BY store_number HAVING COUNT(*) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_store: ' || problem, store_number
+    FROM dimgen_changes WHERE problem IS NOT NULL
+    UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
+    FROM dimgen_changes AS chg
+    LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
+        AND getvariable('dimgen_load_date') >= dim.valid_from AND getvariable('dimgen_load_date') <= dim.valid_to
+    WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
+        OR chg.district IS DISTINCT FROM dim.district)
+    UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+    WHERE getvariable('dimgen_load_date') > timezone('UTC', now()) + INTERVAL 366 DAY
+    UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+    WHERE getvariable('dimgen_load_date') < DATE '1900-01-01'
+    ORDER BY guard_order LIMIT 1
 ) AS first_problem);
 
 -- 1. Close the versions whose Type 2 values changed.
 UPDATE dw.dim_store AS dim
-SET valid_to = getvariable('dimgen_load_date') - 1,
-    is_current = false
+SET valid_to = getvariable('dimgen_load_date') - 1, is_current = false
 FROM dimgen_changes AS chg
-WHERE dim.store_key = chg.dim_key
-    AND chg.action = 'version';
+WHERE dim.store_key = chg.dim_key AND chg.action = 'version';
 
 -- 2. Insert the new versions.
 INSERT INTO dw.dim_store (
@@ -134,9 +112,7 @@ INSERT INTO dw.dim_store (
     district,
     manager,
     opened_on,
-    valid_from,
-    valid_to,
-    is_current
+    valid_from, valid_to, is_current
 )
 SELECT
     chg.store_number,
@@ -146,57 +122,41 @@ SELECT
     chg.district,
     chg.manager,
     chg.opened_on,
-    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE getvariable('dimgen_load_date') END,
-    DATE '9999-12-31',
-    true
-FROM dimgen_changes AS chg
-WHERE chg.action IN ('new', 'version')
-ORDER BY chg.store_number;
+    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01'
+        ELSE getvariable('dimgen_load_date') END, DATE '9999-12-31', true
+FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.store_number;
 
 -- 3. A change on the date that a version starts corrects that version.
 UPDATE dw.dim_store AS dim
 SET region = chg.region,
     district = chg.district
 FROM dimgen_changes AS chg
-WHERE dim.store_key = chg.dim_key
-    AND chg.action = 'correct';
+WHERE dim.store_key = chg.dim_key AND chg.action = 'correct';
 
--- 4. Overwrite in the current version only.
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
+-- 4. Overwrite in the current version only. Replacing the rows is quicker than an UPDATE.
 CREATE TEMPORARY TABLE dimgen_rows AS
-SELECT dim.* REPLACE (
-    chg.manager AS manager
-)
+SELECT dim.* REPLACE (chg.manager AS manager)
 FROM dw.dim_store AS dim, dimgen_changes AS chg
-WHERE dim.store_key = chg.dim_key
-    AND chg.overwrite = 1
-    AND chg.action IN ('keep', 'correct')
+WHERE dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
     AND dim.manager IS DISTINCT FROM chg.manager;
-DELETE FROM dw.dim_store AS dim
-USING dimgen_changes AS chg
-WHERE dim.store_key = chg.dim_key
-    AND chg.overwrite = 1
-    AND chg.action IN ('keep', 'correct')
+DELETE FROM dw.dim_store AS dim USING dimgen_changes AS chg
+WHERE dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
     AND dim.manager IS DISTINCT FROM chg.manager;
 INSERT INTO dw.dim_store SELECT * FROM dimgen_rows;
 DROP TABLE dimgen_rows;
 
--- 5. Overwrite in every version.
--- The rows are replaced, since an UPDATE makes DuckDB compress these columns again in all their neighbours.
+-- 5. Overwrite in every version. Replacing the rows is quicker than an UPDATE.
 CREATE TEMPORARY TABLE dimgen_rows AS
 SELECT dim.* REPLACE (
     chg.store_name AS store_name,
     chg.region AS current_region
 )
 FROM dw.dim_store AS dim, dimgen_changes AS chg
-WHERE dim.store_number = chg.store_number
-    AND chg.action IN ('version', 'correct', 'keep')
+WHERE dim.store_number = chg.store_number AND chg.action IN ('version', 'correct', 'keep')
     AND (dim.store_name IS DISTINCT FROM chg.store_name
         OR dim.current_region IS DISTINCT FROM chg.region);
-DELETE FROM dw.dim_store AS dim
-USING dimgen_changes AS chg
-WHERE dim.store_number = chg.store_number
-    AND chg.action IN ('version', 'correct', 'keep')
+DELETE FROM dw.dim_store AS dim USING dimgen_changes AS chg
+WHERE dim.store_number = chg.store_number AND chg.action IN ('version', 'correct', 'keep')
     AND (dim.store_name IS DISTINCT FROM chg.store_name
         OR dim.current_region IS DISTINCT FROM chg.region);
 INSERT INTO dw.dim_store SELECT * FROM dimgen_rows;
@@ -204,9 +164,9 @@ DROP TABLE dimgen_rows;
 
 CREATE TEMPORARY TABLE dimgen_report AS
 SELECT
-    COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-    COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
+    COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+    COUNT(*) FILTER (WHERE action IN ('version', 'correct')) AS versioned,
+    COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
     0 AS deleted,
     0 AS skipped
 FROM dimgen_changes;

@@ -6,62 +6,60 @@
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
 
 -- Run this with a client that stops at the first error, such as duckdb -bail.
-SET TimeZone = 'UTC';
+-- To date the load: SET VARIABLE change_date = '2026-03-01';
+SET TimeZone = 'UTC'; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
-
--- Of two loads at once, the second fails here.
-UPDATE dw.fact_sales_lock SET loads = loads + 1;
+UPDATE dw.fact_sales_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 UPDATE dw.dim_customer_lock SET loads = loads + 1;
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate')
     FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0');
     CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
+SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
+    AS TIMESTAMP);
 
--- The source, in the types of the fact and its dimensions.
+-- The source in the types of the fact and its dimensions, with what is wrong with each row.
 CREATE TEMPORARY TABLE dimgen_source AS
 SELECT
     CAST(src.sale_id AS BIGINT) AS sale_id,
-    CAST(src.sold_at AS TIMESTAMP) AS sold_at,
+    CAST(CAST(src.sold_at AS TIMESTAMPTZ) AS TIMESTAMP) AS sold_at,
     CAST(src.quantity AS INTEGER) AS quantity,
-    CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
+    CAST(CAST(src.revenue AS VARCHAR) AS DECIMAL(12, 2)) AS revenue,
     CAST(src.store_number AS INTEGER) AS store_number,
     rtrim(CAST(src.sku AS VARCHAR) COLLATE C, ' ') AS sku,
-    CAST(src.customer_id AS INTEGER) AS customer_id
+    CAST(src.customer_id AS INTEGER) AS customer_id,
+    CASE
+        WHEN typeof(src.sale_id) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.sale_id AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0 THEN 'sale_id has a fraction'
+        WHEN typeof(src.quantity) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.quantity AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0 THEN 'quantity has a fraction'
+        WHEN typeof(src.store_number) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.store_number AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'store_number has a fraction'
+        WHEN typeof(src.customer_id) NOT LIKE '%INT%'
+            AND TRY_CAST(CAST(src.customer_id AS VARCHAR) AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+    END AS problem
 FROM stg.sales AS src;
 
 -- Guards: any row here stops the load before it writes.
-SET VARIABLE dimgen_problem = (SELECT error(problem) FROM (
-    SELECT error_code || ': dw.fact_sales: ' || cause || ' for sale_id = ' || COALESCE(CAST(sale_id AS VARCHAR), 'NULL') AS problem
+SET VARIABLE dimgen_problem = (SELECT error(problem || COALESCE(' for sale_id = ' || CAST(sale_id AS VARCHAR), ''))
     FROM (
-        SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-        FROM dimgen_source
-        WHERE sale_id IS NULL
-        UNION ALL
-        SELECT 2, 'duplicate_key', 'rows disagree', sale_id
-        FROM (
-            SELECT DISTINCT
-                sale_id,
-                sold_at,
-                quantity,
-                revenue,
-                store_number,
-                sku,
-                customer_id
-            FROM dimgen_source AS src
-            WHERE EXISTS (
-                SELECT 1
-                FROM (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-                WHERE chg.sale_id = src.sale_id
-            )
-        ) AS different_rows
-        GROUP BY sale_id
-        HAVING COUNT(*) > 1
-    ) AS problems
-    ORDER BY guard_order
-    LIMIT 1
+    SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+    FROM dimgen_source WHERE sale_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
+    FROM (
+        SELECT DISTINCT * FROM dimgen_source AS src
+        WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.fact_sales: ' || problem, sale_id
+    FROM dimgen_source WHERE problem IS NOT NULL
+    UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+    WHERE getvariable('dimgen_load_date') > timezone('UTC', now()) + INTERVAL 366 DAY
+    ORDER BY guard_order LIMIT 1
 ) AS first_problem);
 
 -- The members that customer_key names and dw.dim_customer has never had.
@@ -93,8 +91,7 @@ SELECT
     TIMESTAMP '9999-12-31 00:00:00',
     true,
     true
-FROM dimgen_unseen_1 AS chg
-ORDER BY chg.customer_id;
+FROM dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
 
 -- Find each fact's keys, and keep the facts that are new or differ.
 CREATE TEMPORARY TABLE dimgen_changes AS
@@ -110,10 +107,12 @@ WITH keyed AS (
     FROM dimgen_source AS src
     LEFT JOIN dw.dim_store AS dim_store_key
         ON dim_store_key.store_number = src.store_number
-        AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
+        AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from
+            AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
     LEFT JOIN dw.dim_product AS dim_product_key
         ON dim_product_key.sku = src.sku
-        AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+        AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
+            AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
     LEFT JOIN dw.dim_customer AS dim_customer_key
         ON dim_customer_key.customer_id = src.customer_id
         AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
@@ -143,8 +142,7 @@ SET sold_at = chg.sold_at,
     product_key = chg.product_key,
     customer_key = chg.customer_key
 FROM dimgen_changes AS chg
-WHERE fact.sale_id = chg.sale_id
-    AND chg.action = 'update';
+WHERE fact.sale_id = chg.sale_id AND chg.action = 'update';
 
 -- 3. Insert the new facts.
 INSERT INTO dw.fact_sales (
@@ -164,13 +162,12 @@ SELECT
     chg.store_key,
     chg.product_key,
     chg.customer_key
-FROM dimgen_changes AS chg
-WHERE chg.action = 'insert';
+FROM dimgen_changes AS chg WHERE chg.action = 'insert';
 
 CREATE TEMPORARY TABLE dimgen_report AS
 SELECT
-    COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-    COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
+    COUNT(*) FILTER (WHERE action = 'insert') AS inserted,
+    COUNT(*) FILTER (WHERE action = 'update') AS updated
 FROM dimgen_changes;
 DROP TABLE dimgen_source;
 DROP TABLE dimgen_unseen_1;

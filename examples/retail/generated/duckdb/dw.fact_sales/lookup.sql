@@ -4,9 +4,13 @@
 WITH staged AS (
     SELECT
         CAST(src.sale_id AS BIGINT) AS sale_id,
-        CAST(src.sold_at AS TIMESTAMP) AS sold_at,
+        CASE
+            WHEN regexp_matches(CAST(src.sold_at AS VARCHAR), ':.*[^0-9:. ]')
+                THEN timezone('UTC', CAST(src.sold_at AS TIMESTAMPTZ))
+            ELSE CAST(src.sold_at AS TIMESTAMP)
+        END AS sold_at,
         CAST(src.quantity AS INTEGER) AS quantity,
-        CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
+        CAST(CAST(src.revenue AS VARCHAR) AS DECIMAL(12, 2)) AS revenue,
         CAST(src.store_number AS INTEGER) AS store_number,
         rtrim(CAST(src.sku AS VARCHAR) COLLATE C, ' ') AS sku,
         CAST(src.customer_id AS INTEGER) AS customer_id
@@ -26,7 +30,8 @@ LEFT JOIN dw.dim_store AS dim_store_key
     AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
 LEFT JOIN dw.dim_product AS dim_product_key
     ON dim_product_key.sku = src.sku
-    AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+    AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
+        AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
 LEFT JOIN dw.dim_customer AS dim_customer_key
     ON dim_customer_key.customer_id = src.customer_id
     AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to;

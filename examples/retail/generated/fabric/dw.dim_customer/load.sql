@@ -5,307 +5,295 @@
 --   city           Type 2: a change adds a version
 --   tier           Type 2: a change adds a version
 
-CREATE OR ALTER PROCEDURE dw.load_dim_customer
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date datetime2(6);
-    DECLARE @problem nvarchar(2048);
-    DROP TABLE IF EXISTS #dimgen_source;
-    DROP TABLE IF EXISTS #dimgen_stored;
-    DROP TABLE IF EXISTS #dimgen_events;
-    DROP TABLE IF EXISTS #dimgen_changes;
+CREATE OR ALTER PROCEDURE dw.load_dim_customer @change_date datetime2(6) = NULL AS
+SET NOCOUNT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date datetime2(6), @problem nvarchar(2048);
+DROP TABLE IF EXISTS #dimgen_clock, #dimgen_source, #dimgen_stored, #dimgen_events, #dimgen_changes;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
+    UPDATE dw.dim_customer_lock SET loads = loads + 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
+    CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
+    INSERT INTO #dimgen_clock VALUES (@load_date);
 
-        -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
-        UPDATE dw.dim_customer_lock SET loads = loads + 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-            THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSUTCDATETIME() AT TIME ZONE 'UTC' AT TIME ZONE 'UTC' AS datetime2(6)));
+    -- The source in the dimension's types, with what is wrong with each row.
+    CREATE TABLE #dimgen_source WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    SELECT
+        CAST(CAST(src.customer_id AS decimal(19, 0)) AS int) AS customer_id,
+        CAST(src.customer_name AS varchar(404)) COLLATE DATABASE_DEFAULT AS customer_name,
+        CAST(src.city AS varchar(204)) COLLATE DATABASE_DEFAULT AS city,
+        CAST(src.tier AS varchar(84)) COLLATE DATABASE_DEFAULT AS tier,
+        CAST(SWITCHOFFSET(CAST(src.changed_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS effective_at,
+        CAST(SWITCHOFFSET(CAST(src.changed_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS tick,
+        CASE
+            WHEN TRY_CAST(src.customer_id AS decimal(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+            WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
+            WHEN CAST(src.changed_at AS varchar(50)) = '' THEN 'changed_at is blank'
+            WHEN LEN((CAST(src.customer_name AS varchar(404)) + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) -
+                1 > 100 THEN 'customer_name is longer than 100'
+            WHEN LEN((CAST(src.city AS varchar(204)) + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1 > 50
+                THEN 'city is longer than 50'
+            WHEN LEN((CAST(src.tier AS varchar(84)) + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1 > 20
+                THEN 'tier is longer than 20'
+        END AS problem
+    FROM stg.customer AS src;
 
-        -- The source, in the dimension's types.
-        CREATE TABLE #dimgen_source WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    -- The latest stored version of each member that may change.
+    CREATE TABLE #dimgen_stored WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    SELECT dim.customer_key + 0 AS customer_key, dim.customer_id, dim.customer_name, dim.city, dim.tier,
+        dim.valid_from, dim.valid_to, dim.is_current, dim.is_inferred, dim.last_seen
+    FROM dw.dim_customer AS dim
+    WHERE EXISTS (SELECT 1 FROM #dimgen_source AS src WHERE dim.customer_id = src.customer_id)
+        AND dim.is_current = 1;
+
+    -- Of a member's rows in one tick, the last stands for all.
+    CREATE TABLE #dimgen_events WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    WITH ranked AS (
         SELECT
-            CAST(src.customer_id AS int) AS customer_id,
-            CAST(src.customer_name AS varchar(404)) COLLATE DATABASE_DEFAULT AS customer_name,
-            CAST(src.city AS varchar(204)) COLLATE DATABASE_DEFAULT AS city,
-            CAST(src.tier AS varchar(84)) COLLATE DATABASE_DEFAULT AS tier,
-            CAST(src.changed_at AS datetime2(6)) AS effective_at,
-            CAST(src.changed_at AS datetime2(6)) AS tick
-        FROM stg.customer AS src;
-
-        -- The latest stored version of each member that may change.
-        CREATE TABLE #dimgen_stored WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        SELECT dim.*
-        FROM dw.dim_customer AS dim
-        WHERE EXISTS (SELECT 1 FROM #dimgen_source AS src WHERE dim.customer_id = src.customer_id)
-            AND dim.is_current = 1;
-
-        -- Of a member's rows in one tick, the last stands for all.
-        CREATE TABLE #dimgen_events WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        WITH ranked AS (
-            SELECT
-                customer_id,
-                customer_name,
-                city,
-                tier,
-                effective_at,
-                tick,
-                ROW_NUMBER() OVER (PARTITION BY customer_id, tick ORDER BY effective_at DESC) AS rank_in_tick
-            FROM #dimgen_source
-        )
-        SELECT
-            src.*,
-            COALESCE(dim.valid_from, src.tick) AS first_start,
-            CASE
-                WHEN src.effective_at < dim.last_seen
-                    OR src.tick < dim.valid_from THEN 'late'
-                ELSE 'apply'
-            END AS action
-        FROM ranked AS src
-        LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = src.customer_id
-        WHERE src.rank_in_tick <= 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + ': dw.dim_customer: ' + cause + ' for customer_id = ' + COALESCE(CAST(customer_id AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-                FROM #dimgen_source
-                WHERE customer_id IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', customer_id
-                FROM (
-                    SELECT DISTINCT
-                        customer_id,
-                        effective_at,
-                        (customer_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS customer_name,
-                        (city + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS city,
-                        (tier + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS tier
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT customer_id FROM #dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.customer_id = src.customer_id
-                    )
-                ) AS different_rows
-                GROUP BY customer_id, effective_at
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, customer_id
-                FROM (
-                    SELECT src.customer_id, CASE
-                        WHEN LEN((src.customer_name + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1 > 100 THEN 'customer_name is longer than 100'
-                        WHEN LEN((src.city + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1 > 50 THEN 'city is longer than 50'
-                        WHEN LEN((src.tier + '.') COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8) - 1 > 20 THEN 'tier is longer than 20'
-                        WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-                        WHEN src.tick >= CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 'changed_at is at or past the open end'
-                        WHEN src.tick < CAST('1900-01-01 00:00:00' AS datetime2(6)) THEN 'changed_at is before 1900-01-01'
-                        WHEN src.tick > DATEADD(day, 1, @load_date) THEN 'changed_at is more than a day after the change date'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
-                FROM #dimgen_events AS chg
-                LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
-                    AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-                WHERE chg.action = 'late'
-                    AND (dim.customer_key IS NULL
-                        OR COALESCE(chg.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-                            OR COALESCE(chg.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8)
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- Replay each member's rows in date order, into the versions that it should have.
-        CREATE TABLE #dimgen_changes WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        WITH timeline AS (
-            -- A member's states: the stored one (phase 0), then those of the batch.
-            SELECT
-                dim.customer_id,
-                CAST(dim.customer_name AS varchar(404)) COLLATE DATABASE_DEFAULT AS customer_name,
-                CAST(dim.city AS varchar(204)) COLLATE DATABASE_DEFAULT AS city,
-                CAST(dim.tier AS varchar(84)) COLLATE DATABASE_DEFAULT AS tier,
-                dim.last_seen AS effective_at,
-                dim.valid_from AS first_start,
-                dim.valid_from AS tick,
-                0 AS phase
-            FROM #dimgen_stored AS dim
-            WHERE EXISTS (SELECT 1 FROM #dimgen_events AS src WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
-                AND dim.is_inferred = 0
-            UNION ALL
-            SELECT
-                src.customer_id,
-                src.customer_name,
-                src.city,
-                src.tier,
-                src.effective_at,
-                src.first_start,
-                src.tick,
-                1
-            FROM #dimgen_events AS src
-            WHERE src.action = 'apply'
-        ),
-        -- Number the states, and set each beside the one before it.
-        paired AS (
-            SELECT
-                src.*,
-                LAG(city) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_city,
-                LAG(tier) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_tier,
-                ROW_NUMBER() OVER (PARTITION BY customer_id ORDER BY phase, tick) AS step
-            FROM timeline AS src
-        ),
-        -- Which states start a version.
-        compared AS (
-            SELECT
-                paired.*,
-                CASE
-                    WHEN step = 1 THEN first_start
-                    WHEN COALESCE(city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(old_city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-                        OR COALESCE(tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(old_tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN tick
-                END AS starts_at
-            FROM paired
-        ),
-        -- Give each state the start of its version, and what it takes from the member's other states.
-        marked AS (
-            SELECT
-                customer_id,
-                city,
-                tier,
-                FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
-                MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-                first_start,
-                FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
-                MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
-                step
-            FROM compared
-        ),
-        grouped AS (
-            SELECT
-                marked.*,
-                ROW_NUMBER() OVER (PARTITION BY customer_id, start_tick ORDER BY step DESC) AS rank_in_version
-            FROM marked
-        ),
-        -- A version is the last of the states that share its start.
-        wanted AS (
-            SELECT
-                grouped.*,
-                LEAD(start_tick) OVER (PARTITION BY customer_id ORDER BY start_tick) AS end_tick
-            FROM grouped
-            WHERE rank_in_version <= 1
-        )
-        SELECT
-            ver.customer_id,
-            ver.customer_name,
-            ver.city,
-            ver.tier,
-            ver.last_seen,
-            ver.start_tick AS valid_from,
-            COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS datetime2(6))) AS valid_to,
-            CASE WHEN ver.end_tick IS NULL THEN 1 ELSE 0 END AS is_current,
-            dim.customer_key AS dim_key,
-            CASE
-                WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 0
-                WHEN COALESCE(ver.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN 1
-                ELSE 0
-            END AS overwrite,
-            CASE
-                WHEN dim.is_inferred = 1 THEN 'fill'
-                WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
-                WHEN dim.customer_key IS NULL THEN 'version'
-                WHEN COALESCE(ver.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-                    OR COALESCE(ver.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN 'correct'
-                ELSE 'keep'
-            END AS action
-        FROM wanted AS ver
-        LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = ver.customer_id
-            AND dim.valid_from = ver.start_tick;
-
-        -- 1. Close, correct or overwrite the stored versions.
-        UPDATE dim
-        SET customer_name = chg.customer_name,
-            city = chg.city,
-            tier = chg.tier,
-            valid_to = chg.valid_to,
-            is_current = chg.is_current,
-            is_inferred = 0,
-            last_seen = chg.last_seen
-        FROM dw.dim_customer AS dim
-        JOIN #dimgen_changes AS chg ON dim.customer_key = chg.dim_key
-        WHERE (COALESCE(dim.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-            OR COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(chg.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-            OR COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(chg.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-            OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL) OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
-            OR dim.is_current <> chg.is_current
-            OR dim.is_inferred = 1
-            OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL) OR (dim.last_seen IS NOT NULL AND chg.last_seen IS NULL)));
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_customer (
             customer_id,
             customer_name,
             city,
             tier,
-            valid_from,
-            valid_to,
-            is_current,
-            is_inferred,
-            last_seen
-        )
-        SELECT
-            chg.customer_id,
-            chg.customer_name,
-            chg.city,
-            chg.tier,
-            chg.valid_from,
-            chg.valid_to,
-            chg.is_current,
-            0,
-            chg.last_seen
-        FROM #dimgen_changes AS chg
-        WHERE chg.dim_key IS NULL
-        ORDER BY chg.customer_id, chg.valid_from;
-
-        -- 3. Overwrite in every version.
-        UPDATE dim
-        SET customer_name = chg.customer_name
-        FROM dw.dim_customer AS dim
-        JOIN #dimgen_changes AS chg ON dim.customer_id = chg.customer_id
-        WHERE chg.overwrite = 1
-            AND COALESCE(dim.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8;
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+            effective_at,
+            tick,
+            ROW_NUMBER() OVER (PARTITION BY customer_id, tick ORDER BY effective_at DESC) AS rank_in_tick
+        FROM #dimgen_source
+    )
     SELECT
-        COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-        COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
+        src.*,
+        COALESCE(dim.valid_from, src.tick) AS first_start,
+        CASE
+            WHEN src.effective_at < dim.last_seen
+                OR src.tick < dim.valid_from THEN 'late'
+            ELSE 'apply'
+        END AS action
+    FROM ranked AS src
+    LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = src.customer_id
+    WHERE src.rank_in_tick <= 1;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(' for customer_id = ' + CAST(customer_id AS varchar(50)), '')
     FROM (
+        SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+        FROM #dimgen_source WHERE customer_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
+        FROM (
+            SELECT DISTINCT
+                customer_id,
+                effective_at,
+                (customer_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS customer_name,
+                (city + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS city,
+                (tier + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS tier,
+                problem
+            FROM #dimgen_source AS src
+            WHERE customer_id IN (SELECT customer_id FROM #dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY customer_id, effective_at
+        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: ' + problem, customer_id
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+        FROM #dimgen_source WHERE tick < CAST('1900-01-01 00:00:00' AS datetime2(6))
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date',
+            customer_id
+        FROM #dimgen_source WHERE tick > DATEADD(day, 1, @load_date)
+        UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
+        FROM #dimgen_events AS chg
+        LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
+            AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
+        WHERE chg.action = 'late' AND (dim.customer_key IS NULL
+            OR COALESCE(chg.city + '.', '') <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+            OR COALESCE(chg.tier + '.', '') <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8)
+        UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- Replay each member's rows in date order, into the versions that it should have.
+    CREATE TABLE #dimgen_changes WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    WITH timeline AS (
+        -- A member's states: the stored one (phase 0), then those of the batch.
         SELECT
-            MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
-            MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
-            MAX(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END) AS overwritten
-        FROM #dimgen_changes
-        GROUP BY customer_id
-    ) AS by_member;
-END;
+            dim.customer_id,
+            dim.customer_name,
+            dim.city,
+            dim.tier,
+            dim.last_seen AS effective_at,
+            dim.valid_from AS first_start,
+            dim.valid_from AS tick,
+            0 AS phase
+        FROM #dimgen_stored AS dim
+        WHERE EXISTS (SELECT 1 FROM #dimgen_events AS src
+            WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
+            AND dim.is_inferred = 0
+        UNION ALL
+        SELECT
+            src.customer_id,
+            src.customer_name,
+            src.city,
+            src.tier,
+            src.effective_at,
+            src.first_start,
+            src.tick,
+            1
+        FROM #dimgen_events AS src
+        WHERE src.action = 'apply'
+    ),
+    -- Number the states, and set each beside the one before it.
+    paired AS (
+        SELECT
+            src.*,
+            LAG(city) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_city,
+            LAG(tier) OVER (PARTITION BY customer_id ORDER BY phase, tick) AS old_tier,
+            ROW_NUMBER() OVER (PARTITION BY customer_id ORDER BY phase, tick) AS step
+        FROM timeline AS src
+    ),
+    -- Which states start a version.
+    compared AS (
+        SELECT
+            paired.*,
+            CASE
+                WHEN step = 1 THEN first_start
+                WHEN COALESCE(city + '.', '') <> COALESCE(old_city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+                    OR COALESCE(tier + '.', '') <> COALESCE(old_tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+                        THEN tick
+            END AS starts_at
+        FROM paired
+    ),
+    -- Give each state the start of its version, and what it takes from the member's other states.
+    marked AS (
+        SELECT
+            customer_id,
+            city,
+            tier,
+            FIRST_VALUE(customer_name)
+                OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
+            NULLIF(MAX(COALESCE(effective_at, '0001-01-01'))
+                OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING), '0001-01-01') AS last_seen,
+            first_start,
+            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
+            MAX(COALESCE(starts_at, '0001-01-01'))
+                OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
+            step
+        FROM compared
+    ),
+    grouped AS (
+        SELECT
+            marked.*,
+            ROW_NUMBER() OVER (PARTITION BY customer_id, start_tick ORDER BY step DESC) AS rank_in_version
+        FROM marked
+    ),
+    -- A version is the last of the states that share its start.
+    wanted AS (
+        SELECT
+            grouped.*,
+            LEAD(start_tick) OVER (PARTITION BY customer_id ORDER BY start_tick) AS end_tick
+        FROM grouped
+        WHERE rank_in_version <= 1
+    )
+    SELECT
+        ver.customer_id,
+        ver.customer_name,
+        ver.city,
+        ver.tier,
+        ver.last_seen,
+        ver.start_tick AS valid_from,
+        COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS datetime2(6))) AS valid_to,
+        CASE WHEN ver.end_tick IS NULL THEN 1 ELSE 0 END AS is_current,
+        dim.customer_key AS dim_key,
+        CASE
+            WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 0
+            WHEN COALESCE(ver.customer_name + '.', '')
+                <> COALESCE(dim.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN 1
+            ELSE 0
+        END AS overwrite,
+        CASE
+            WHEN dim.is_inferred = 1 THEN 'fill'
+            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred = 1 THEN 1 ELSE 0 END)
+                OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+            WHEN dim.customer_key IS NULL THEN 'version'
+            WHEN COALESCE(ver.city + '.', '') <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+                OR COALESCE(ver.tier + '.', '') <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+                    THEN 'correct'
+            ELSE 'keep'
+        END AS action
+    FROM wanted AS ver
+    LEFT JOIN #dimgen_stored AS dim ON dim.customer_id = ver.customer_id
+        AND dim.valid_from = ver.start_tick;
+
+    -- 1. Close, correct or overwrite the stored versions.
+    UPDATE dim
+    SET customer_name = chg.customer_name,
+        city = chg.city,
+        tier = chg.tier,
+        valid_to = chg.valid_to, is_current = chg.is_current,
+        is_inferred = 0,
+        last_seen = chg.last_seen
+    FROM dw.dim_customer AS dim JOIN #dimgen_changes AS chg ON dim.customer_key = chg.dim_key
+    WHERE (COALESCE(dim.customer_name + '.', '')
+        <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+        OR COALESCE(dim.city + '.', '') <> COALESCE(chg.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+        OR COALESCE(dim.tier + '.', '') <> COALESCE(chg.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+        OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL)
+            OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
+        OR dim.is_current <> chg.is_current
+        OR dim.is_inferred = 1
+        OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL)
+            OR (dim.last_seen IS NOT NULL AND chg.last_seen IS NULL)));
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_customer (
+        customer_id,
+        customer_name,
+        city,
+        tier,
+        valid_from, valid_to, is_current,
+        is_inferred,
+        last_seen
+    )
+    SELECT
+        chg.customer_id,
+        chg.customer_name,
+        chg.city,
+        chg.tier,
+        chg.valid_from, chg.valid_to, chg.is_current,
+        0,
+        chg.last_seen
+    FROM #dimgen_changes AS chg WHERE chg.dim_key IS NULL;
+
+    -- 3. Overwrite in every version.
+    UPDATE dim
+    SET customer_name = chg.customer_name
+    FROM dw.dim_customer AS dim JOIN #dimgen_changes AS chg ON dim.customer_id = chg.customer_id
+    WHERE chg.overwrite = 1 AND COALESCE(dim.customer_name + '.', '')
+        <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8;
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN new_members = 1 THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN versioned = 1 THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwritten = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    0 AS deleted,
+    0 AS skipped
+FROM (
+    SELECT
+        MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
+        MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
+        MAX(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END) AS overwritten
+    FROM #dimgen_changes
+    GROUP BY customer_id
+) AS by_member;
 GO

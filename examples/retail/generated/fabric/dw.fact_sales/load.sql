@@ -5,190 +5,190 @@
 --   product_key   dw.dim_product as it was at sold_at, else -1
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
 
-CREATE OR ALTER PROCEDURE dw.load_fact_sales
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @problem nvarchar(2048);
-    DROP TABLE IF EXISTS #dimgen_source;
-    DROP TABLE IF EXISTS #dimgen_unseen_1;
-    DROP TABLE IF EXISTS #dimgen_changes;
+CREATE OR ALTER PROCEDURE dw.load_fact_sales @change_date datetime2(6) = NULL AS
+SET NOCOUNT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date datetime2(6), @problem nvarchar(2048);
+DROP TABLE IF EXISTS #dimgen_clock, #dimgen_source, #dimgen_unseen_1, #dimgen_changes;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
+    UPDATE dw.fact_sales_lock SET loads = loads + 1;
+    UPDATE dw.dim_customer_lock SET loads = loads + 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
+    CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
+    INSERT INTO #dimgen_clock VALUES (@load_date);
 
-        -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
-        UPDATE dw.fact_sales_lock SET loads = loads + 1;
-        UPDATE dw.dim_customer_lock SET loads = loads + 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
-            THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
-            IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-            THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
-
-        -- The source, in the types of the fact and its dimensions.
-        CREATE TABLE #dimgen_source WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        SELECT
-            CAST(src.sale_id AS bigint) AS sale_id,
-            CAST(src.sold_at AS datetime2(6)) AS sold_at,
-            CAST(src.quantity AS int) AS quantity,
-            CAST(src.revenue AS decimal(12, 2)) AS revenue,
-            CAST(src.store_number AS int) AS store_number,
-            CAST(RTRIM(src.sku) AS varchar(84)) COLLATE Latin1_General_100_BIN2_UTF8 AS sku,
-            CAST(src.customer_id AS int) AS customer_id
-        FROM stg.sales AS src;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + ': dw.fact_sales: ' + cause + ' for sale_id = ' + COALESCE(CAST(sale_id AS varchar(400)) COLLATE DATABASE_DEFAULT, 'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-                FROM #dimgen_source
-                WHERE sale_id IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', sale_id
-                FROM (
-                    SELECT DISTINCT
-                        sale_id,
-                        sold_at,
-                        quantity,
-                        revenue,
-                        store_number,
-                        (sku + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS sku,
-                        customer_id
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT sale_id FROM #dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.sale_id = src.sale_id
-                    )
-                ) AS different_rows
-                GROUP BY sale_id
-                HAVING COUNT(*) > 1
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- The members that customer_key names and dw.dim_customer has never had.
-        CREATE TABLE #dimgen_unseen_1 WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        WITH mentions AS (
-            SELECT
-                src.customer_id AS customer_id,
-                ROW_NUMBER() OVER (PARTITION BY src.customer_id ORDER BY src.sale_id) AS copy_number
-            FROM #dimgen_source AS src
-            WHERE src.customer_id IS NOT NULL
-                AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
-        )
-        SELECT
-            mentions.*
-        FROM mentions
-        WHERE copy_number = 1;
-
-        -- 1. Add a placeholder for each.
-        INSERT INTO dw.dim_customer (
-            customer_id,
-            valid_from,
-            valid_to,
-            is_current,
-            is_inferred
-        )
-        SELECT
-            chg.customer_id,
-            CAST('1900-01-01 00:00:00' AS datetime2(6)),
-            CAST('9999-12-31 00:00:00' AS datetime2(6)),
-            1,
-            1
-        FROM #dimgen_unseen_1 AS chg
-        ORDER BY chg.customer_id;
-
-        -- Find each fact's keys, and keep the facts that are new or differ.
-        CREATE TABLE #dimgen_changes WITH (DISTRIBUTION = ROUND_ROBIN) AS
-        WITH keyed AS (
-            SELECT
-                src.sale_id,
-                src.sold_at,
-                src.quantity,
-                src.revenue,
-                COALESCE(dim_store_key.store_key, -1) AS store_key,
-                COALESCE(dim_product_key.product_key, -1) AS product_key,
-                COALESCE(dim_customer_key.customer_key, -1) AS customer_key
-            FROM #dimgen_source AS src
-            LEFT JOIN dw.dim_store AS dim_store_key
-                ON dim_store_key.store_number = src.store_number
-                AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
-            LEFT JOIN dw.dim_product AS dim_product_key
-                ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2_UTF8
-                AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
-            LEFT JOIN dw.dim_customer AS dim_customer_key
-                ON dim_customer_key.customer_id = src.customer_id
-                AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
-        ),
-        copies AS (
-            SELECT keyed.*, ROW_NUMBER() OVER (PARTITION BY sale_id ORDER BY sale_id) AS copy_number
-            FROM keyed
-        )
-        SELECT chg.*, CASE WHEN fact.sale_id IS NULL THEN 'insert' ELSE 'update' END AS action
-        FROM copies AS chg
-        LEFT JOIN dw.fact_sales AS fact ON fact.sale_id = chg.sale_id
-        WHERE chg.copy_number <= 1
-            AND (fact.sale_id IS NULL
-                OR (chg.sold_at <> fact.sold_at OR (chg.sold_at IS NULL AND fact.sold_at IS NOT NULL) OR (chg.sold_at IS NOT NULL AND fact.sold_at IS NULL))
-                OR (chg.quantity <> fact.quantity OR (chg.quantity IS NULL AND fact.quantity IS NOT NULL) OR (chg.quantity IS NOT NULL AND fact.quantity IS NULL))
-                OR (chg.revenue <> fact.revenue OR (chg.revenue IS NULL AND fact.revenue IS NOT NULL) OR (chg.revenue IS NOT NULL AND fact.revenue IS NULL))
-                OR (chg.store_key <> fact.store_key OR (chg.store_key IS NULL AND fact.store_key IS NOT NULL) OR (chg.store_key IS NOT NULL AND fact.store_key IS NULL))
-                OR (chg.product_key <> fact.product_key OR (chg.product_key IS NULL AND fact.product_key IS NOT NULL) OR (chg.product_key IS NOT NULL AND fact.product_key IS NULL))
-                OR (chg.customer_key <> fact.customer_key OR (chg.customer_key IS NULL AND fact.customer_key IS NOT NULL) OR (chg.customer_key IS NOT NULL AND fact.customer_key IS NULL)));
-
-        -- 2. A fact that is loaded again is updated.
-        UPDATE fact
-        SET sold_at = chg.sold_at,
-            quantity = chg.quantity,
-            revenue = chg.revenue,
-            store_key = chg.store_key,
-            product_key = chg.product_key,
-            customer_key = chg.customer_key
-        FROM dw.fact_sales AS fact
-        JOIN #dimgen_changes AS chg ON fact.sale_id = chg.sale_id
-        WHERE chg.action = 'update';
-
-        -- 3. Insert the new facts.
-        INSERT INTO dw.fact_sales (
-            sale_id,
-            sold_at,
-            quantity,
-            revenue,
-            store_key,
-            product_key,
-            customer_key
-        )
-        SELECT
-            chg.sale_id,
-            chg.sold_at,
-            chg.quantity,
-            chg.revenue,
-            chg.store_key,
-            chg.product_key,
-            chg.customer_key
-        FROM #dimgen_changes AS chg
-        WHERE chg.action = 'insert';
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+    -- The source in the types of the fact and its dimensions, with what is wrong with each row.
+    CREATE TABLE #dimgen_source WITH (DISTRIBUTION = ROUND_ROBIN) AS
     SELECT
-        COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-        COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
-    FROM #dimgen_changes;
-END;
+        CAST(CAST(src.sale_id AS decimal(19, 0)) AS bigint) AS sale_id,
+        CAST(SWITCHOFFSET(CAST(src.sold_at AS datetimeoffset(6)), '+00:00') AS datetime2(6)) AS sold_at,
+        CAST(CAST(src.quantity AS decimal(19, 0)) AS int) AS quantity,
+        CAST(src.revenue AS decimal(12, 2)) AS revenue,
+        CAST(CAST(src.store_number AS decimal(19, 0)) AS int) AS store_number,
+        CAST(RTRIM(src.sku) AS varchar(84)) COLLATE Latin1_General_100_BIN2_UTF8 AS sku,
+        CAST(CAST(src.customer_id AS decimal(19, 0)) AS int) AS customer_id,
+        CASE
+            WHEN TRY_CAST(src.sale_id AS decimal(38, 18)) % 1 <> 0 THEN 'sale_id has a fraction'
+            WHEN CAST(src.sold_at AS varchar(50)) = '' THEN 'sold_at is blank'
+            WHEN TRY_CAST(src.quantity AS decimal(38, 18)) % 1 <> 0 THEN 'quantity has a fraction'
+            WHEN TRY_CAST(src.store_number AS decimal(38, 18)) % 1 <> 0 THEN 'store_number has a fraction'
+            WHEN TRY_CAST(src.customer_id AS decimal(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+        END AS problem
+    FROM stg.sales AS src;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(' for sale_id = ' + CAST(sale_id AS varchar(50)), '')
+    FROM (
+        SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+        FROM #dimgen_source WHERE sale_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
+        FROM (
+            SELECT DISTINCT
+                sale_id,
+                sold_at,
+                quantity,
+                revenue,
+                store_number,
+                (sku + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS sku,
+                customer_id,
+                problem
+            FROM #dimgen_source AS src
+            WHERE sale_id IN (SELECT sale_id FROM #dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY sale_id HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.fact_sales: ' + problem, sale_id
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- The members that customer_key names and dw.dim_customer has never had.
+    CREATE TABLE #dimgen_unseen_1 WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    WITH mentions AS (
+        SELECT
+            src.customer_id AS customer_id,
+            ROW_NUMBER() OVER (PARTITION BY src.customer_id ORDER BY src.sale_id) AS copy_number
+        FROM #dimgen_source AS src
+        WHERE src.customer_id IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
+    )
+    SELECT
+        mentions.*
+    FROM mentions
+    WHERE copy_number = 1;
+
+    -- 1. Add a placeholder for each.
+    INSERT INTO dw.dim_customer (
+        customer_id,
+        valid_from,
+        valid_to,
+        is_current,
+        is_inferred
+    )
+    SELECT
+        chg.customer_id,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)),
+        CAST('9999-12-31 00:00:00' AS datetime2(6)),
+        1,
+        1
+    FROM #dimgen_unseen_1 AS chg;
+
+    -- Find each fact's keys, and keep the facts that are new or differ.
+    CREATE TABLE #dimgen_changes WITH (DISTRIBUTION = ROUND_ROBIN) AS
+    WITH keyed AS (
+        SELECT
+            src.sale_id,
+            src.sold_at,
+            src.quantity,
+            src.revenue,
+            COALESCE(dim_store_key.store_key, -1) AS store_key,
+            COALESCE(dim_product_key.product_key, -1) AS product_key,
+            COALESCE(dim_customer_key.customer_key, -1) AS customer_key
+        FROM #dimgen_source AS src
+        LEFT JOIN dw.dim_store AS dim_store_key
+            ON dim_store_key.store_number = src.store_number
+            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+        LEFT JOIN dw.dim_product AS dim_product_key
+            ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2_UTF8
+            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+        LEFT JOIN dw.dim_customer AS dim_customer_key
+            ON dim_customer_key.customer_id = src.customer_id
+            AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
+    ),
+    copies AS (
+        SELECT keyed.*, ROW_NUMBER() OVER (PARTITION BY sale_id ORDER BY sale_id) AS copy_number
+        FROM keyed
+    )
+    SELECT chg.*, CASE WHEN fact.sale_id IS NULL THEN 'insert' ELSE 'update' END AS action
+    FROM copies AS chg
+    LEFT JOIN dw.fact_sales AS fact ON fact.sale_id = chg.sale_id
+    WHERE chg.copy_number <= 1
+        AND (fact.sale_id IS NULL
+            OR (chg.sold_at <> fact.sold_at OR (chg.sold_at IS NULL AND fact.sold_at IS NOT NULL)
+                OR (chg.sold_at IS NOT NULL AND fact.sold_at IS NULL))
+            OR (chg.quantity <> fact.quantity OR (chg.quantity IS NULL AND fact.quantity IS NOT NULL)
+                OR (chg.quantity IS NOT NULL AND fact.quantity IS NULL))
+            OR (chg.revenue <> fact.revenue OR (chg.revenue IS NULL AND fact.revenue IS NOT NULL)
+                OR (chg.revenue IS NOT NULL AND fact.revenue IS NULL))
+            OR (chg.store_key <> fact.store_key OR (chg.store_key IS NULL AND fact.store_key IS NOT NULL)
+                OR (chg.store_key IS NOT NULL AND fact.store_key IS NULL))
+            OR (chg.product_key <> fact.product_key OR (chg.product_key IS NULL AND fact.product_key IS NOT NULL)
+                OR (chg.product_key IS NOT NULL AND fact.product_key IS NULL))
+            OR (chg.customer_key <> fact.customer_key OR (chg.customer_key IS NULL AND fact.customer_key IS NOT NULL)
+                OR (chg.customer_key IS NOT NULL AND fact.customer_key IS NULL)));
+
+    -- 2. A fact that is loaded again is updated.
+    UPDATE fact
+    SET sold_at = chg.sold_at,
+        quantity = chg.quantity,
+        revenue = chg.revenue,
+        store_key = chg.store_key,
+        product_key = chg.product_key,
+        customer_key = chg.customer_key
+    FROM dw.fact_sales AS fact JOIN #dimgen_changes AS chg ON fact.sale_id = chg.sale_id
+    WHERE chg.action = 'update';
+
+    -- 3. Insert the new facts.
+    INSERT INTO dw.fact_sales (
+        sale_id,
+        sold_at,
+        quantity,
+        revenue,
+        store_key,
+        product_key,
+        customer_key
+    )
+    SELECT
+        chg.sale_id,
+        chg.sold_at,
+        chg.quantity,
+        chg.revenue,
+        chg.store_key,
+        chg.product_key,
+        chg.customer_key
+    FROM #dimgen_changes AS chg WHERE chg.action = 'insert';
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'insert' THEN 1 ELSE 0 END), 0) AS inserted,
+    COALESCE(SUM(CASE WHEN action = 'update' THEN 1 ELSE 0 END), 0) AS updated
+FROM #dimgen_changes;
 GO

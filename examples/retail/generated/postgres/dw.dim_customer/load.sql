@@ -5,22 +5,15 @@
 --   city           Type 2: a change adds a version
 --   tier           Type 2: a change adds a version
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -30,15 +23,22 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(src.customer_id AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
         CAST(src.customer_name AS text) COLLATE "default" AS customer_name,
         CAST(src.city AS text) COLLATE "default" AS city,
         CAST(src.tier AS text) COLLATE "default" AS tier,
-        CAST(src.changed_at AS timestamp) AS effective_at,
-        CAST(src.changed_at AS timestamp) AS tick
+        CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS effective_at,
+        CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS tick,
+        CASE
+            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
+            WHEN length(CAST(src.customer_name AS text)) > 100 THEN 'customer_name is longer than 100'
+            WHEN length(CAST(src.city AS text)) > 50 THEN 'city is longer than 50'
+            WHEN length(CAST(src.tier AS text)) > 20 THEN 'tier is longer than 20'
+        END AS problem
     FROM stg.customer AS src;
     ANALYZE dimgen_source;
 
@@ -77,61 +77,33 @@ BEGIN
     ANALYZE dimgen_events;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_customer: ' || cause || ' for customer_id = ' || COALESCE(CAST(customer_id AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+        FROM dimgen_source WHERE customer_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-            FROM dimgen_source
-            WHERE customer_id IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', customer_id
-            FROM (
-                SELECT DISTINCT
-                    customer_id,
-                    effective_at,
-                    customer_name,
-                    city,
-                    tier
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.customer_id = src.customer_id
-                )
-            ) AS different_rows
-            GROUP BY customer_id, effective_at
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, customer_id
-            FROM (
-                SELECT src.customer_id, CASE
-                    WHEN length(src.customer_name) > 100 THEN 'customer_name is longer than 100'
-                    WHEN length(src.city) > 50 THEN 'city is longer than 50'
-                    WHEN length(src.tier) > 20 THEN 'tier is longer than 20'
-                    WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-                    WHEN src.tick >= TIMESTAMP '9999-12-31 00:00:00' THEN 'changed_at is at or past the open end'
-                    WHEN src.tick < TIMESTAMP '1900-01-01 00:00:00' THEN 'changed_at is before 1900-01-01'
-                    WHEN src.tick > v_load_date + INTERVAL '1 day' THEN 'changed_at is more than a day after the change date'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
-            FROM dimgen_events AS chg
-            LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
-                AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-            WHERE chg.action = 'late'
-                AND (dim.customer_key IS NULL
-                    OR chg.city IS DISTINCT FROM dim.city
-                        OR chg.tier IS DISTINCT FROM dim.tier)
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: ' || problem, customer_id
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+        FROM dimgen_source WHERE tick < TIMESTAMP '1900-01-01 00:00:00'
+        UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date',
+            customer_id
+        FROM dimgen_source WHERE tick > v_load_date + INTERVAL '1 day'
+        UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
+        FROM dimgen_events AS chg
+        LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
+            AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
+        WHERE chg.action = 'late' AND (dim.customer_key IS NULL OR chg.city IS DISTINCT FROM dim.city
+            OR chg.tier IS DISTINCT FROM dim.tier)
+        UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for customer_id = ' || CAST(v_row.customer_id AS text), '');
+    END LOOP;
 
     -- Replay each member's rows in date order, into the versions that it should have.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -147,7 +119,8 @@ BEGIN
             dim.valid_from AS tick,
             0 AS phase
         FROM dimgen_stored AS dim
-        WHERE EXISTS (SELECT 1 FROM dimgen_events AS src WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
+        WHERE EXISTS (SELECT 1 FROM dimgen_events AS src
+            WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
             AND NOT dim.is_inferred
         UNION ALL
         SELECT
@@ -188,10 +161,11 @@ BEGIN
             customer_id,
             city,
             tier,
-            FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
+            FIRST_VALUE(customer_name)
+                OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
             first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
+            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
         FROM compared
@@ -227,7 +201,8 @@ BEGIN
         END AS overwrite,
         CASE
             WHEN dim.is_inferred THEN 'fill'
-            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+            WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END)
+                OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
             WHEN dim.customer_key IS NULL THEN 'version'
             WHEN ver.city IS DISTINCT FROM dim.city
                 OR ver.tier IS DISTINCT FROM dim.tier THEN 'correct'
@@ -243,8 +218,7 @@ BEGIN
     SET customer_name = chg.customer_name,
         city = chg.city,
         tier = chg.tier,
-        valid_to = chg.valid_to,
-        is_current = chg.is_current,
+        valid_to = chg.valid_to, is_current = chg.is_current,
         is_inferred = false,
         last_seen = chg.last_seen
     FROM dimgen_changes AS chg
@@ -263,9 +237,7 @@ BEGIN
         customer_name,
         city,
         tier,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred,
         last_seen
     )
@@ -274,31 +246,23 @@ BEGIN
         chg.customer_name,
         chg.city,
         chg.tier,
-        chg.valid_from,
-        chg.valid_to,
-        chg.is_current,
+        chg.valid_from, chg.valid_to, chg.is_current,
         false,
         chg.last_seen
-    FROM dimgen_changes AS chg
-    WHERE chg.dim_key IS NULL
-    ORDER BY chg.customer_id, chg.valid_from;
+    FROM dimgen_changes AS chg WHERE chg.dim_key IS NULL ORDER BY chg.customer_id, chg.valid_from;
 
     -- 3. Overwrite in every version.
     UPDATE dw.dim_customer AS dim
     SET customer_name = chg.customer_name
     FROM dimgen_changes AS chg
-    WHERE dim.customer_id = chg.customer_id
-        AND chg.overwrite = 1
+    WHERE dim.customer_id = chg.customer_id AND chg.overwrite = 1
         AND dim.customer_name IS DISTINCT FROM chg.customer_name;
 
     SELECT
-        COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-        COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM (
+        COUNT(*) FILTER (WHERE new_members = 1) AS new_members,
+        COUNT(*) FILTER (WHERE versioned = 1) AS versioned,
+        COUNT(*) FILTER (WHERE overwritten = 1) AS overwritten
+    INTO v_row FROM (
         SELECT
             MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
             MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
@@ -306,8 +270,8 @@ BEGIN
         FROM dimgen_changes
         GROUP BY customer_id
     ) AS by_member;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_customer',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer', v_row.new_members,
+        v_row.versioned, v_row.overwritten;
     DROP TABLE dimgen_source, dimgen_stored, dimgen_events, dimgen_changes;
 END;
 $load$;

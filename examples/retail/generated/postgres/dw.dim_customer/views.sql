@@ -21,9 +21,11 @@ SELECT
     dim.customer_id,
     dim.customer_name,
     dim.city AS city_then,
-    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS city_now,
+    FIRST_VALUE(dim.city) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS city_now,
     dim.tier AS tier_then,
-    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS tier_now,
+    FIRST_VALUE(dim.tier) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS tier_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,

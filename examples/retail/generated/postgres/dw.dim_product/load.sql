@@ -6,22 +6,15 @@
 --   category      Type 2: a change adds a version
 --   list_price    Type 2: a change adds a version
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_product(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_product(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date date;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_product IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -31,14 +24,21 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        rtrim(CAST(src.sku AS text)) COLLATE "default" AS sku,
+        rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
         CAST(src.product_name AS text) COLLATE "default" AS product_name,
         CAST(src.brand AS text) COLLATE "default" AS brand,
         CAST(src.category AS text) COLLATE "default" AS category,
-        CAST(src.list_price AS numeric(9, 2)) AS list_price
+        CAST(src.list_price AS numeric(9, 2)) AS list_price,
+        CASE
+            WHEN length(rtrim(CAST(src.sku AS text))) > 20 THEN 'sku is longer than 20'
+            WHEN src.product_name IS NULL THEN 'product_name is NULL'
+            WHEN length(CAST(src.product_name AS text)) > 100 THEN 'product_name is longer than 100'
+            WHEN length(CAST(src.brand AS text)) > 50 THEN 'brand is longer than 50'
+            WHEN length(CAST(src.category AS text)) > 50 THEN 'category is longer than 50'
+        END AS problem
     FROM stg.product AS src;
     ANALYZE dimgen_source;
 
@@ -54,7 +54,8 @@ BEGIN
             CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
             CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
             CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand
+                THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
             COALESCE(dim.version, 0) + 1 AS version,
             CASE WHEN src.sku IS NULL THEN true ELSE false END AS is_withdrawn,
             CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
@@ -79,74 +80,46 @@ BEGIN
         FROM dimgen_source AS src
         FULL JOIN latest AS dim ON dim.sku = src.sku
     )
-    SELECT DISTINCT *
-    FROM compared
-    WHERE action <> 'keep' OR overwrite = 1
-    ORDER BY dim_key;
+    SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1 ORDER BY dim_key;
     ANALYZE dimgen_planned;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_product: ' || cause || ' for sku = ' || COALESCE(CAST(sku AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
+        FROM dimgen_source WHERE sku IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-            FROM dimgen_source
-            WHERE sku IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', sku
-            FROM (
-                SELECT DISTINCT
-                    sku,
-                    product_name,
-                    brand,
-                    category,
-                    list_price
-                FROM dimgen_source AS src
-                WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
-            ) AS different_rows
-            GROUP BY sku
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, sku
-            FROM (
-                SELECT src.sku, CASE
-                    WHEN length(src.sku) > 20 THEN 'sku is longer than 20'
-                    WHEN length(src.product_name) > 100 THEN 'product_name is longer than 100'
-                    WHEN src.product_name IS NULL THEN 'product_name is NULL'
-                    WHEN length(src.brand) > 50 THEN 'brand is longer than 50'
-                    WHEN length(src.category) > 50 THEN 'category is longer than 50'
-                    WHEN v_load_date >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                    WHEN v_load_date < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 4, 'too_many_deletes', 'more than 50% of the members would be deleted, one of those deletes being', sku
-            FROM dimgen_planned
-            WHERE is_delete = 1 AND action <> 'late'
-                AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
-                    > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
-            FROM dimgen_planned AS chg
-            LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-                AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
-                AND NOT dim.is_withdrawn
-            WHERE chg.action = 'late'
-                AND CASE
-                    WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-                    WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01' THEN 0 ELSE 1 END
-                    WHEN chg.category IS DISTINCT FROM dim.category
-                        OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
-                END = 1
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
+        ) AS different_rows GROUP BY sku HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_product: ' || problem, sku
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 4, 'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
+        FROM dimgen_planned
+        WHERE is_delete = 1 AND action <> 'late'
+            AND 100.0 * (SELECT COUNT(*) FROM dimgen_planned WHERE is_delete = 1 AND action <> 'late')
+                > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                    WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
+        UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
+        FROM dimgen_planned AS chg
+        LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
+            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+            AND NOT dim.is_withdrawn
+        WHERE chg.action = 'late' AND CASE
+            WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+            WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01'
+                THEN 0 ELSE 1 END
+            WHEN chg.category IS DISTINCT FROM dim.category
+                OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
+        END = 1
+        UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+        WHERE v_load_date < DATE '1900-01-01'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sku = ' || CAST(v_row.sku AS text), '');
+    END LOOP;
 
     -- Add what each version says of the one before it.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -187,7 +160,8 @@ BEGIN
             CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST('' AS text)
                 || CASE WHEN category IS DISTINCT FROM old_category THEN ', category' ELSE '' END
                 || CASE WHEN list_price IS DISTINCT FROM old_list_price THEN ', list_price' ELSE '' END
-                || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn' ELSE '' END, 3, 36), '') END AS changed_names,
+                || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn'
+                    ELSE '' END, 3, 36), '') END AS changed_names,
             is_planned
         FROM paired
     )
@@ -200,11 +174,9 @@ BEGIN
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_product AS dim
-    SET valid_to = v_load_date - 1,
-        is_current = false
+    SET valid_to = v_load_date - 1, is_current = false
     FROM dimgen_changes AS chg
-    WHERE dim.product_key = chg.dim_key
-        AND chg.action = 'version';
+    WHERE dim.product_key = chg.dim_key AND chg.action = 'version';
 
     -- 2. Insert the new versions.
     INSERT INTO dw.dim_product (
@@ -214,9 +186,7 @@ BEGIN
         previous_brand,
         category,
         list_price,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_withdrawn,
         version,
         change_reason
@@ -228,15 +198,11 @@ BEGIN
         chg.previous_brand,
         chg.category,
         chg.list_price,
-        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END,
-        DATE '9999-12-31',
-        true,
+        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END, DATE '9999-12-31', true,
         chg.is_withdrawn,
         chg.version,
         chg.change_reason
-    FROM dimgen_changes AS chg
-    WHERE chg.action IN ('new', 'version')
-    ORDER BY chg.sku COLLATE "C";
+    FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.sku COLLATE "C";
 
     -- 3. A change on the date that a version starts corrects that version.
     UPDATE dw.dim_product AS dim
@@ -245,8 +211,7 @@ BEGIN
         is_withdrawn = chg.is_withdrawn,
         change_reason = chg.change_reason
     FROM dimgen_changes AS chg
-    WHERE dim.product_key = chg.dim_key
-        AND chg.action = 'correct';
+    WHERE dim.product_key = chg.dim_key AND chg.action = 'correct';
 
     -- 4. Overwrite in every version.
     UPDATE dw.dim_product AS dim
@@ -254,22 +219,19 @@ BEGIN
         brand = chg.brand,
         previous_brand = chg.previous_brand
     FROM dimgen_changes AS chg
-    WHERE dim.sku = chg.sku
-        AND chg.overwrite = 1
+    WHERE dim.sku = chg.sku AND chg.overwrite = 1
         AND (dim.product_name IS DISTINCT FROM chg.product_name
             OR dim.brand IS DISTINCT FROM chg.brand
             OR dim.previous_brand IS DISTINCT FROM chg.previous_brand);
 
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') AND NOT is_withdrawn THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_product',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+        COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+        COUNT(*) FILTER (WHERE action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
+        COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
+        COUNT(*) FILTER (WHERE is_delete = 1 AND action <> 'late') AS deleted
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_row.new_members,
+        v_row.versioned, v_row.overwritten, v_row.deleted;
     DROP TABLE dimgen_source, dimgen_planned, dimgen_changes;
 END;
 $load$;

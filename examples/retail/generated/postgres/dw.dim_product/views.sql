@@ -27,9 +27,11 @@ SELECT
     dim.brand,
     dim.previous_brand,
     dim.category AS category_then,
-    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS category_now,
+    FIRST_VALUE(dim.category) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS category_now,
     dim.list_price AS list_price_then,
-    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS list_price_now,
+    FIRST_VALUE(dim.list_price) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS list_price_now,
     dim.valid_from,
     dim.valid_to,
     dim.is_current,

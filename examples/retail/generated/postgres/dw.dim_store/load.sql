@@ -7,22 +7,15 @@
 --   manager       Type 1: overwritten in the current version
 --   opened_on     Type 0: keeps its first value
 
-CREATE OR REPLACE PROCEDURE dw.load_dim_store(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_dim_store(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
     v_load_date date;
-    v_problem text;
-    v_counts record;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.dim_store IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -32,15 +25,22 @@ BEGIN
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the dimension's types.
+    -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY VIEW dimgen_source AS
     SELECT
-        CAST(src.store_number AS integer) AS store_number,
+        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
         CAST(src.store_name AS text) COLLATE "default" AS store_name,
         CAST(src.region AS text) COLLATE "default" AS region,
         CAST(src.district AS text) COLLATE "default" AS district,
         CAST(src.manager AS text) COLLATE "default" AS manager,
-        CAST(src.opened_on AS date) AS opened_on
+        CAST(src.opened_on AS date) AS opened_on,
+        CASE
+            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN length(CAST(src.store_name AS text)) > 100 THEN 'store_name is longer than 100'
+            WHEN length(CAST(src.region AS text)) > 50 THEN 'region is longer than 50'
+            WHEN length(CAST(src.district AS text)) > 50 THEN 'district is longer than 50'
+            WHEN length(CAST(src.manager AS text)) > 100 THEN 'manager is longer than 100'
+        END AS problem
     FROM stg.store AS src;
 
     -- Compare once: each member that changes gets one row, with its action.
@@ -53,6 +53,7 @@ BEGIN
             src.region,
             src.district,
             src.manager,
+            src.problem,
             dim.store_key AS dim_key,
             CASE
                 WHEN dim.store_key IS NULL THEN 'new'
@@ -71,76 +72,42 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current
     )
-    SELECT DISTINCT *
-    FROM compared
-    WHERE action <> 'keep' OR overwrite = 1
-    ORDER BY dim_key;
+    SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1 OR problem IS NOT NULL ORDER BY dim_key;
     ANALYZE dimgen_changes;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.dim_store: ' || cause || ' for store_number = ' || COALESCE(CAST(store_number AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+        FROM dimgen_changes WHERE store_number IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-            FROM dimgen_source
-            WHERE store_number IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', store_number
-            FROM (
-                SELECT DISTINCT
-                    store_number,
-                    store_name,
-                    region,
-                    district,
-                    manager,
-                    opened_on
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.store_number = src.store_number
-                )
-            ) AS different_rows
-            GROUP BY store_number
-            HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT 3, 'bad_value', cause, store_number
-            FROM (
-                SELECT src.store_number, CASE
-                    WHEN length(src.store_name) > 100 THEN 'store_name is longer than 100'
-                    WHEN length(src.region) > 50 THEN 'region is longer than 50'
-                    WHEN length(src.district) > 50 THEN 'district is longer than 50'
-                    WHEN length(src.manager) > 100 THEN 'manager is longer than 100'
-                    WHEN v_load_date >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-                    WHEN v_load_date < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-                END AS cause
-                FROM dimgen_source AS src
-            ) AS checked_rows
-            WHERE cause IS NOT NULL
-            UNION ALL
-            SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
-            FROM dimgen_changes AS chg
-            LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-                AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
-            WHERE chg.action = 'late'
-                AND (dim.store_key IS NULL
-                    OR chg.region IS DISTINCT FROM dim.region
-                        OR chg.district IS DISTINCT FROM dim.district)
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
+        FROM dimgen_changes WHERE problem IS NULL GROUP BY store_number HAVING COUNT(*) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.dim_store: ' || problem, store_number
+        FROM dimgen_changes WHERE problem IS NOT NULL
+        UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
+        FROM dimgen_changes AS chg
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
+            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+        WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
+            OR chg.district IS DISTINCT FROM dim.district)
+        UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+        WHERE v_load_date < DATE '1900-01-01'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for store_number = ' || CAST(v_row.store_number AS text), '');
+    END LOOP;
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_store AS dim
-    SET valid_to = v_load_date - 1,
-        is_current = false
+    SET valid_to = v_load_date - 1, is_current = false
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.action = 'version';
+    WHERE dim.store_key = chg.dim_key AND chg.action = 'version';
 
     -- 2. Insert the new versions.
     INSERT INTO dw.dim_store (
@@ -151,9 +118,7 @@ BEGIN
         district,
         manager,
         opened_on,
-        valid_from,
-        valid_to,
-        is_current
+        valid_from, valid_to, is_current
     )
     SELECT
         chg.store_number,
@@ -163,28 +128,21 @@ BEGIN
         chg.district,
         chg.manager,
         chg.opened_on,
-        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END,
-        DATE '9999-12-31',
-        true
-    FROM dimgen_changes AS chg
-    WHERE chg.action IN ('new', 'version')
-    ORDER BY chg.store_number;
+        CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE v_load_date END, DATE '9999-12-31', true
+    FROM dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.store_number;
 
     -- 3. A change on the date that a version starts corrects that version.
     UPDATE dw.dim_store AS dim
     SET region = chg.region,
         district = chg.district
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.action = 'correct';
+    WHERE dim.store_key = chg.dim_key AND chg.action = 'correct';
 
     -- 4. Overwrite in the current version only.
     UPDATE dw.dim_store AS dim
     SET manager = chg.manager
     FROM dimgen_changes AS chg
-    WHERE dim.store_key = chg.dim_key
-        AND chg.overwrite = 1
-        AND chg.action IN ('keep', 'correct')
+    WHERE dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
         AND dim.manager IS DISTINCT FROM chg.manager;
 
     -- 5. Overwrite in every version.
@@ -192,21 +150,17 @@ BEGIN
     SET store_name = chg.store_name,
         current_region = chg.region
     FROM dimgen_changes AS chg
-    WHERE dim.store_number = chg.store_number
-        AND chg.action IN ('version', 'correct', 'keep')
+    WHERE dim.store_number = chg.store_number AND chg.action IN ('version', 'correct', 'keep')
         AND (dim.store_name IS DISTINCT FROM chg.store_name
             OR dim.current_region IS DISTINCT FROM chg.region);
 
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, % skipped', 'dw.dim_store',
-        v_counts.new_members, v_counts.versioned, v_counts.overwritten, v_counts.deleted, v_counts.skipped;
+        COUNT(*) FILTER (WHERE action = 'new') AS new_members,
+        COUNT(*) FILTER (WHERE action IN ('version', 'correct')) AS versioned,
+        COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_row.new_members,
+        v_row.versioned, v_row.overwritten;
     DROP TABLE dimgen_changes;
     DROP VIEW dimgen_source;
 END;

@@ -22,11 +22,14 @@ SELECT
     dim.store_number,
     dim.store_name,
     dim.region AS region_then,
-    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS region_now,
+    FIRST_VALUE(dim.region) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING)
+        AS region_now,
     dim.district AS district_then,
-    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS district_now,
+    FIRST_VALUE(dim.district) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS district_now,
     dim.manager AS manager_then,
-    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number ORDER BY dim.valid_from DESC) AS manager_now,
+    FIRST_VALUE(dim.manager) OVER (PARTITION BY dim.store_number
+        ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS manager_now,
     dim.opened_on,
     dim.valid_from,
     dim.valid_to,

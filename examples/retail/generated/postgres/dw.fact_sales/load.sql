@@ -5,21 +5,15 @@
 --   product_key   dw.dim_product as it was at sold_at, else -1
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
 
-CREATE OR REPLACE PROCEDURE dw.load_fact_sales(p_change_date timestamp DEFAULT NULL)
-LANGUAGE plpgsql
-SET TimeZone = 'UTC'
--- The planner cannot know how few rows differ. Left alone it compiles too much, compares on one core,
--- and may join on only part of a key.
-SET jit = off
-SET enable_mergejoin = off
-SET parallel_tuple_cost = 0
-SET default_statistics_target = 10
+CREATE OR REPLACE PROCEDURE dw.load_fact_sales(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
+SET bytea_output = hex SET default_statistics_target = 10
+SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
-    v_problem text;
-    v_counts record;
+    v_load_date timestamp;
+    v_row record;
 BEGIN
-    -- One load at a time. At a higher isolation level, one that waited could miss the other's rows.
     LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
@@ -30,54 +24,44 @@ BEGIN
             AND conrelid = 'dw.dim_customer'::regclass) THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
+    v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
-    -- The source, in the types of the fact and its dimensions.
+    -- The source in the types of the fact and its dimensions, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(src.sale_id AS bigint) AS sale_id,
-        CAST(src.sold_at AS timestamp) AS sold_at,
-        CAST(src.quantity AS integer) AS quantity,
+        CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
+        CAST(CAST(src.sold_at AS timestamptz) AS timestamp) AS sold_at,
+        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(src.store_number AS integer) AS store_number,
-        rtrim(CAST(src.sku AS text)) COLLATE "default" AS sku,
-        CAST(src.customer_id AS integer) AS customer_id
+        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
+        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CASE
+            WHEN min_scale(CAST(src.sale_id AS numeric)) > 0 THEN 'sale_id has a fraction'
+            WHEN min_scale(CAST(src.quantity AS numeric)) > 0 THEN 'quantity has a fraction'
+            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+        END AS problem
     FROM stg.sales AS src;
     ANALYZE dimgen_source;
 
     -- Guards: any row here stops the load before it writes.
-    v_problem := (
-        SELECT error_code || ': dw.fact_sales: ' || cause || ' for sale_id = ' || COALESCE(CAST(sale_id AS text), 'NULL') AS problem
+    FOR v_row IN
+        SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+        FROM dimgen_source WHERE sale_id IS NULL
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
         FROM (
-            SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-            FROM dimgen_source
-            WHERE sale_id IS NULL
-            UNION ALL
-            SELECT 2, 'duplicate_key', 'rows disagree', sale_id
-            FROM (
-                SELECT DISTINCT
-                    sale_id,
-                    sold_at,
-                    quantity,
-                    revenue,
-                    store_number,
-                    sku,
-                    customer_id
-                FROM dimgen_source AS src
-                WHERE EXISTS (
-                    SELECT 1
-                    FROM (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-                    WHERE chg.sale_id = src.sale_id
-                )
-            ) AS different_rows
-            GROUP BY sale_id
-            HAVING COUNT(*) > 1
-        ) AS problems
-        ORDER BY guard_order
-        LIMIT 1
-    );
-    IF v_problem IS NOT NULL THEN
-        RAISE EXCEPTION '%', v_problem;
-    END IF;
+            SELECT DISTINCT * FROM dimgen_source AS src
+            WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
+        UNION ALL SELECT 3, 'bad_value: dw.fact_sales: ' || problem, sale_id
+        FROM dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+        WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
+        ORDER BY guard_order LIMIT 1
+    LOOP
+        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sale_id = ' || CAST(v_row.sale_id AS text), '');
+    END LOOP;
 
     -- The members that customer_key names and dw.dim_customer has never had.
     CREATE TEMPORARY TABLE dimgen_unseen_1 AS
@@ -109,8 +93,7 @@ BEGIN
         TIMESTAMP '9999-12-31 00:00:00',
         true,
         true
-    FROM dimgen_unseen_1 AS chg
-    ORDER BY chg.customer_id;
+    FROM dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
 
     -- Find each fact's keys, and keep the facts that are new or differ.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -126,10 +109,12 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
@@ -160,8 +145,7 @@ BEGIN
         product_key = chg.product_key,
         customer_key = chg.customer_key
     FROM dimgen_changes AS chg
-    WHERE fact.sale_id = chg.sale_id
-        AND chg.action = 'update';
+    WHERE fact.sale_id = chg.sale_id AND chg.action = 'update';
 
     -- 3. Insert the new facts.
     INSERT INTO dw.fact_sales (
@@ -181,16 +165,13 @@ BEGIN
         chg.store_key,
         chg.product_key,
         chg.customer_key
-    FROM dimgen_changes AS chg
-    WHERE chg.action = 'insert';
+    FROM dimgen_changes AS chg WHERE chg.action = 'insert';
 
     SELECT
-        COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-        COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
-    INTO v_counts
-    FROM dimgen_changes;
-    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales',
-        v_counts.inserted, v_counts.updated;
+        COUNT(*) FILTER (WHERE action = 'insert') AS inserted,
+        COUNT(*) FILTER (WHERE action = 'update') AS updated
+    INTO v_row FROM dimgen_changes;
+    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_row.inserted, v_row.updated;
     DROP TABLE dimgen_source, dimgen_unseen_1, dimgen_changes;
 END;
 $load$;

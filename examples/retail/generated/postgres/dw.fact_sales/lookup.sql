@@ -3,13 +3,17 @@
 
 WITH staged AS (
     SELECT
-        CAST(src.sale_id AS bigint) AS sale_id,
-        CAST(src.sold_at AS timestamp) AS sold_at,
-        CAST(src.quantity AS integer) AS quantity,
+        CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
+        CASE
+            WHEN CAST(src.sold_at AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
+                THEN timezone('UTC', CAST(src.sold_at AS timestamptz))
+            ELSE CAST(src.sold_at AS timestamp)
+        END AS sold_at,
+        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(src.store_number AS integer) AS store_number,
-        rtrim(CAST(src.sku AS text)) COLLATE "default" AS sku,
-        CAST(src.customer_id AS integer) AS customer_id
+        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
+        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id
     FROM stg.sales AS src
 )
 SELECT
@@ -26,7 +30,8 @@ LEFT JOIN dw.dim_store AS dim_store_key
     AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
 LEFT JOIN dw.dim_product AS dim_product_key
     ON dim_product_key.sku = src.sku
-    AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+    AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+        AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
 LEFT JOIN dw.dim_customer AS dim_customer_key
     ON dim_customer_key.customer_id = src.customer_id
     AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to;

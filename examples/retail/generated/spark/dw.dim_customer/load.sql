@@ -7,23 +7,33 @@
 
 -- To date the load: SET change_date = 2026-03-01;
 SET spark.sql.ansi.enabled = true;
+SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_customer_dimgen_stamp
 SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
-SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), convert_timezone('UTC', CAST(current_timestamp() AS TIMESTAMP_NTZ))) AS TIMESTAMP_NTZ);
+SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS TIMESTAMP_NTZ);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__source AS
 SELECT
-    CAST(src.customer_id AS INT) AS customer_id,
+    CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id,
     CAST(src.customer_name AS STRING) AS customer_name,
     CAST(src.city AS STRING) AS city,
     CAST(src.tier AS STRING) AS tier,
-    CAST(src.changed_at AS TIMESTAMP_NTZ) AS effective_at,
-    CAST(src.changed_at AS TIMESTAMP_NTZ) AS tick
+    CAST(CAST(src.changed_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS effective_at,
+    CAST(CAST(src.changed_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS tick,
+    CASE
+        WHEN try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+        WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
+        WHEN length(CAST(src.customer_name AS STRING)) > 100 THEN 'customer_name is longer than 100'
+        WHEN length(CAST(src.city AS STRING)) > 50 THEN 'city is longer than 50'
+        WHEN length(CAST(src.tier AS STRING)) > 20 THEN 'tier is longer than 20'
+    END AS problem
 FROM stg.customer AS src;
+UNCACHE TABLE dw_dim_customer__source;
+CACHE TABLE dw_dim_customer__source;
 
 -- The latest stored version of each member that may change.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__stored AS
@@ -59,56 +69,29 @@ WHERE src.rank_in_tick <= 1;
 
 -- Guards: any row here stops the load before it writes.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__guard AS
-SELECT error_code || ': dw.dim_customer: ' || cause || ' for customer_id = ' || COALESCE(CAST(customer_id AS STRING), 'NULL') AS problem
-FROM (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-    FROM dw_dim_customer__source
-    WHERE customer_id IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', customer_id
+SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS STRING), '') AS problem FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+    FROM dw_dim_customer__source WHERE customer_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
     FROM (
-        SELECT DISTINCT
-            customer_id,
-            effective_at,
-            customer_name,
-            city,
-            tier
-        FROM dw_dim_customer__source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT customer_id FROM dw_dim_customer__source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-            WHERE chg.customer_id = src.customer_id
-        )
-    ) AS different_rows
-    GROUP BY customer_id, effective_at
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, customer_id
-    FROM (
-        SELECT src.customer_id, CASE
-            WHEN length(src.customer_name) > 100 THEN 'customer_name is longer than 100'
-            WHEN length(src.city) > 50 THEN 'city is longer than 50'
-            WHEN length(src.tier) > 20 THEN 'tier is longer than 20'
-            WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-            WHEN src.tick >= TIMESTAMP_NTZ '9999-12-31 00:00:00' THEN 'changed_at is at or past the open end'
-            WHEN src.tick < TIMESTAMP_NTZ '1900-01-01 00:00:00' THEN 'changed_at is before 1900-01-01'
-            WHEN src.tick > ${load_date} + INTERVAL 1 DAY THEN 'changed_at is more than a day after the change date'
-        END AS cause
-        FROM dw_dim_customer__source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
-    UNION ALL
-    SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
+        SELECT DISTINCT * FROM dw_dim_customer__source AS src
+        WHERE customer_id IN (SELECT customer_id FROM dw_dim_customer__source GROUP BY customer_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY customer_id, effective_at HAVING count_if(problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: ' || problem, customer_id
+    FROM dw_dim_customer__source WHERE problem IS NOT NULL
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+    FROM dw_dim_customer__source WHERE tick < TIMESTAMP_NTZ '1900-01-01 00:00:00'
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date', customer_id
+    FROM dw_dim_customer__source WHERE tick > ${load_date} + INTERVAL 1 DAY
+    UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
     FROM dw_dim_customer__events AS chg
     LEFT JOIN dw.dim_customer AS dim ON dim.customer_id = chg.customer_id
         AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-    WHERE chg.action = 'late'
-        AND (dim.customer_key IS NULL
-            OR chg.city IS DISTINCT FROM dim.city
-                OR chg.tier IS DISTINCT FROM dim.tier)
-) AS problems
-ORDER BY guard_order
-LIMIT 1;
+    WHERE chg.action = 'late' AND (dim.customer_key IS NULL OR chg.city IS DISTINCT FROM dim.city
+        OR chg.tier IS DISTINCT FROM dim.tier)
+    UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
+    WHERE ${load_date} > convert_timezone('UTC', localtimestamp()) + INTERVAL 366 DAY
+) AS problems ORDER BY guard_order LIMIT 1;
 
 -- Replay each member's rows in date order, into the versions that it should have.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__changes AS
@@ -124,7 +107,8 @@ WITH timeline AS (
         dim.valid_from AS tick,
         0 AS phase
     FROM dw_dim_customer__stored AS dim
-    WHERE EXISTS (SELECT 1 FROM dw_dim_customer__events AS src WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
+    WHERE EXISTS (SELECT 1 FROM dw_dim_customer__events AS src
+        WHERE dim.customer_id = src.customer_id AND src.action = 'apply')
         AND NOT dim.is_inferred
     UNION ALL
     SELECT
@@ -165,10 +149,11 @@ marked AS (
         customer_id,
         city,
         tier,
-        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
+        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS customer_name,
         MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
         first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
+        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared
@@ -204,7 +189,8 @@ SELECT
     END AS overwrite,
     CASE
         WHEN dim.is_inferred THEN 'fill'
-        WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END) OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
+        WHEN MIN(CASE WHEN dim.customer_key IS NULL OR dim.is_inferred THEN 1 ELSE 0 END)
+            OVER (PARTITION BY ver.customer_id) = 1 THEN 'new'
         WHEN dim.customer_key IS NULL THEN 'version'
         WHEN ver.city IS DISTINCT FROM dim.city
             OR ver.tier IS DISTINCT FROM dim.tier THEN 'correct'
@@ -216,9 +202,9 @@ LEFT JOIN dw_dim_customer__stored AS dim ON dim.customer_id = ver.customer_id
 
 -- What the load is about to do. It makes no difference whether this result is fetched.
 SELECT
-    COUNT(CASE WHEN new_members = 1 THEN 1 END) AS new_members,
-    COUNT(CASE WHEN versioned = 1 THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwritten = 1 THEN 1 END) AS overwritten,
+    count_if(new_members = 1) AS new_members,
+    count_if(versioned = 1) AS versioned,
+    count_if(overwritten = 1) AS overwritten,
     0 AS deleted,
     0 AS skipped
 FROM (
@@ -232,13 +218,12 @@ FROM (
 
 -- Each row comes once to update and once to insert. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__merge_3 AS
-SELECT
-    chg.*,
-    GREATEST((SELECT MAX(customer_key) FROM dw.dim_customer), 0) + ROW_NUMBER() OVER (PARTITION BY chg.is_insert ORDER BY chg.customer_id, chg.valid_from) AS new_key
+SELECT chg.*,
+    GREATEST((SELECT MAX(customer_key) FROM dw.dim_customer), 0) + ROW_NUMBER()
+        OVER (PARTITION BY chg.is_insert ORDER BY chg.customer_id, chg.valid_from) AS new_key
 FROM (SELECT *, explode(array(false, true)) AS is_insert FROM dw_dim_customer__changes) AS chg
 WHERE IF(chg.is_insert, chg.dim_key IS NULL, chg.dim_key IS NOT NULL)
-UNION ALL
-SELECT chg.*, raise_error(problem) IS NULL, NULL
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL, NULL
 FROM dw_dim_customer__guard LEFT JOIN dw_dim_customer__changes AS chg ON false;
 
 -- 1. Close, correct or overwrite the stored versions.
@@ -274,9 +259,7 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     customer_name,
     city,
     tier,
-    valid_from,
-    valid_to,
-    is_current,
+    valid_from, valid_to, is_current,
     is_inferred,
     last_seen
 ) VALUES (
@@ -285,9 +268,8 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     chg.customer_name,
     chg.city,
     chg.tier,
-    chg.valid_from,
-    chg.valid_to,
-    chg.is_current,
+    chg.valid_from, chg.valid_to, chg.is_current,
     false,
     chg.last_seen
 );
+UNCACHE TABLE dw_dim_customer__source;

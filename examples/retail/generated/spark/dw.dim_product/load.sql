@@ -8,22 +8,32 @@
 
 -- To date the load: SET change_date = 2026-03-01;
 SET spark.sql.ansi.enabled = true;
+SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_product_dimgen_stamp
 SELECT raise_error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '0d7ab946';
-SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), convert_timezone('UTC', CAST(current_timestamp() AS TIMESTAMP_NTZ))) AS DATE);
+SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS DATE);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__source AS
 SELECT
     rtrim(CAST(src.sku AS STRING)) AS sku,
     CAST(src.product_name AS STRING) AS product_name,
     CAST(src.brand AS STRING) AS brand,
     CAST(src.category AS STRING) AS category,
-    CAST(src.list_price AS DECIMAL(9, 2)) AS list_price
+    CAST(src.list_price AS DECIMAL(9, 2)) AS list_price,
+    CASE
+        WHEN length(rtrim(CAST(src.sku AS STRING))) > 20 THEN 'sku is longer than 20'
+        WHEN src.product_name IS NULL THEN 'product_name is NULL'
+        WHEN length(CAST(src.product_name AS STRING)) > 100 THEN 'product_name is longer than 100'
+        WHEN length(CAST(src.brand AS STRING)) > 50 THEN 'brand is longer than 50'
+        WHEN length(CAST(src.category AS STRING)) > 50 THEN 'category is longer than 50'
+    END AS problem
 FROM stg.product AS src;
+UNCACHE TABLE dw_dim_product__source;
+CACHE TABLE dw_dim_product__source;
 
 -- Compare once: each member that changes gets one row, with its action.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__planned AS
@@ -37,7 +47,8 @@ compared AS (
         CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
         CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
         CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-        CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+        CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND src.brand IS DISTINCT FROM dim.brand
+            THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
         COALESCE(dim.version, 0) + 1 AS version,
         CASE WHEN src.sku IS NULL THEN true ELSE false END AS is_withdrawn,
         CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
@@ -63,72 +74,43 @@ compared AS (
     FROM dw_dim_product__source AS src
     FULL JOIN latest AS dim ON dim.sku = src.sku
 )
-SELECT DISTINCT *
-FROM compared
-WHERE action <> 'keep' OR overwrite = 1;
+SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1;
 
 -- Guards: any row here stops the load before it writes.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__guard AS
-SELECT error_code || ': dw.dim_product: ' || cause || ' for sku = ' || COALESCE(CAST(sku AS STRING), 'NULL') AS problem
-FROM (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-    FROM dw_dim_product__source
-    WHERE sku IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', sku
+SELECT problem || COALESCE(' for sku = ' || CAST(sku AS STRING), '') AS problem FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
+    FROM dw_dim_product__source WHERE sku IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
     FROM (
-        SELECT DISTINCT
-            sku,
-            product_name,
-            brand,
-            category,
-            list_price
-        FROM dw_dim_product__source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT sku FROM dw_dim_product__source GROUP BY sku HAVING COUNT(*) > 1) AS chg
-            WHERE chg.sku = src.sku
-        )
-    ) AS different_rows
-    GROUP BY sku
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, sku
-    FROM (
-        SELECT src.sku, CASE
-            WHEN length(src.sku) > 20 THEN 'sku is longer than 20'
-            WHEN length(src.product_name) > 100 THEN 'product_name is longer than 100'
-            WHEN src.product_name IS NULL THEN 'product_name is NULL'
-            WHEN length(src.brand) > 50 THEN 'brand is longer than 50'
-            WHEN length(src.category) > 50 THEN 'category is longer than 50'
-            WHEN ${load_date} >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-            WHEN ${load_date} < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-        END AS cause
-        FROM dw_dim_product__source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
-    UNION ALL
-    SELECT 4, 'too_many_deletes', 'more than 50% of the members would be deleted, one of those deletes being', sku
+        SELECT DISTINCT * FROM dw_dim_product__source AS src
+        WHERE sku IN (SELECT sku FROM dw_dim_product__source GROUP BY sku HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY sku HAVING count_if(problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_product: ' || problem, sku
+    FROM dw_dim_product__source WHERE problem IS NOT NULL
+    UNION ALL SELECT 4, 'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
     FROM dw_dim_product__planned
     WHERE is_delete = 1 AND action <> 'late'
         AND 100.0 * (SELECT COUNT(*) FROM dw_dim_product__planned WHERE is_delete = 1 AND action <> 'late')
-            > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
-    UNION ALL
-    SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
+            > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                WHERE dim.is_current AND dim.product_key <> -1 AND NOT dim.is_withdrawn)
+    UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
     FROM dw_dim_product__planned AS chg
     LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
         AND ${load_date} >= dim.valid_from AND ${load_date} <= dim.valid_to
         AND NOT dim.is_withdrawn
-    WHERE chg.action = 'late'
-        AND CASE
-            WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-            WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01' THEN 0 ELSE 1 END
-            WHEN chg.category IS DISTINCT FROM dim.category
-                OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
-        END = 1
-) AS problems
-ORDER BY guard_order
-LIMIT 1;
+    WHERE chg.action = 'late' AND CASE
+        WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+        WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = DATE '1900-01-01'
+            THEN 0 ELSE 1 END
+        WHEN chg.category IS DISTINCT FROM dim.category
+            OR chg.list_price IS DISTINCT FROM dim.list_price THEN 1
+    END = 1
+    UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+    WHERE ${load_date} > convert_timezone('UTC', localtimestamp()) + INTERVAL 366 DAY
+    UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+    WHERE ${load_date} < DATE '1900-01-01'
+) AS problems ORDER BY guard_order LIMIT 1;
 
 -- Add what each version says of the one before it.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__changes AS
@@ -169,7 +151,8 @@ traced AS (
         CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST('' AS STRING)
             || CASE WHEN category IS DISTINCT FROM old_category THEN ', category' ELSE '' END
             || CASE WHEN list_price IS DISTINCT FROM old_list_price THEN ', list_price' ELSE '' END
-            || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn' ELSE '' END, 3, 36), '') END AS changed_names,
+            || CASE WHEN is_withdrawn IS DISTINCT FROM old_is_withdrawn THEN ', is_withdrawn'
+                ELSE '' END, 3, 36), '') END AS changed_names,
         is_planned
     FROM paired
 )
@@ -181,22 +164,21 @@ LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
 
 -- What the load is about to do. It makes no difference whether this result is fetched.
 SELECT
-    COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-    COUNT(CASE WHEN action IN ('version', 'correct') AND NOT is_withdrawn THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-    COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
+    count_if(action = 'new') AS new_members,
+    count_if(action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
+    count_if(overwrite = 1) AS overwritten,
+    count_if(is_delete = 1 AND action <> 'late') AS deleted,
     0 AS skipped
 FROM dw_dim_product__changes;
 
 -- Each row comes once to update and once to insert. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__merge_4 AS
-SELECT
-    chg.*,
-    GREATEST((SELECT MAX(product_key) FROM dw.dim_product), 0) + ROW_NUMBER() OVER (PARTITION BY chg.is_insert ORDER BY chg.sku) AS new_key
+SELECT chg.*,
+    GREATEST((SELECT MAX(product_key) FROM dw.dim_product), 0) + ROW_NUMBER()
+        OVER (PARTITION BY chg.is_insert ORDER BY chg.sku) AS new_key
 FROM (SELECT *, explode(array(false, true)) AS is_insert FROM dw_dim_product__changes) AS chg
 WHERE IF(chg.is_insert, chg.action IN ('new', 'version'), chg.dim_key IS NOT NULL)
-UNION ALL
-SELECT chg.*, raise_error(problem) IS NULL, NULL
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL, NULL
 FROM dw_dim_product__guard LEFT JOIN dw_dim_product__changes AS chg ON false;
 
 -- 1. Close the versions whose Type 2 values changed.
@@ -213,12 +195,17 @@ ON NOT chg.is_insert AND dim.sku = chg.sku AND (
         OR dim.previous_brand IS DISTINCT FROM chg.previous_brand))
 )
 WHEN MATCHED THEN UPDATE
-SET valid_to = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'version' THEN date_add(chg.load_date, -1) ELSE dim.valid_to END,
+SET valid_to = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'version' THEN date_add(chg.load_date, -1)
+    ELSE dim.valid_to END,
     is_current = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'version' THEN false ELSE dim.is_current END,
-    category = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.category ELSE dim.category END,
-    list_price = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.list_price ELSE dim.list_price END,
-    is_withdrawn = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.is_withdrawn ELSE dim.is_withdrawn END,
-    change_reason = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.change_reason ELSE dim.change_reason END,
+    category = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.category
+        ELSE dim.category END,
+    list_price = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.list_price
+        ELSE dim.list_price END,
+    is_withdrawn = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.is_withdrawn
+        ELSE dim.is_withdrawn END,
+    change_reason = CASE WHEN dim.product_key = chg.dim_key AND chg.action = 'correct' THEN chg.change_reason
+        ELSE dim.change_reason END,
     product_name = CASE WHEN chg.overwrite = 1 THEN chg.product_name ELSE dim.product_name END,
     brand = CASE WHEN chg.overwrite = 1 THEN chg.brand ELSE dim.brand END,
     previous_brand = CASE WHEN chg.overwrite = 1 THEN chg.previous_brand ELSE dim.previous_brand END
@@ -230,9 +217,7 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     previous_brand,
     category,
     list_price,
-    valid_from,
-    valid_to,
-    is_current,
+    valid_from, valid_to, is_current,
     is_withdrawn,
     version,
     change_reason
@@ -244,10 +229,9 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     chg.previous_brand,
     chg.category,
     chg.list_price,
-    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE chg.load_date END,
-    DATE '9999-12-31',
-    true,
+    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE chg.load_date END, DATE '9999-12-31', true,
     chg.is_withdrawn,
     chg.version,
     chg.change_reason
 );
+UNCACHE TABLE dw_dim_product__source;

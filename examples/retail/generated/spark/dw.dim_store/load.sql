@@ -9,23 +9,33 @@
 
 -- To date the load: SET change_date = 2026-03-01;
 SET spark.sql.ansi.enabled = true;
+SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_store_dimgen_stamp
 SELECT raise_error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'afe09f46';
-SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), convert_timezone('UTC', CAST(current_timestamp() AS TIMESTAMP_NTZ))) AS DATE);
+SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS DATE);
 
--- The source, in the dimension's types.
+-- The source in the dimension's types, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__source AS
 SELECT
-    CAST(src.store_number AS INT) AS store_number,
+    CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
     CAST(src.store_name AS STRING) AS store_name,
     CAST(src.region AS STRING) AS region,
     CAST(src.district AS STRING) AS district,
     CAST(src.manager AS STRING) AS manager,
-    CAST(src.opened_on AS DATE) AS opened_on
+    CAST(src.opened_on AS DATE) AS opened_on,
+    CASE
+        WHEN try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0 THEN 'store_number has a fraction'
+        WHEN length(CAST(src.store_name AS STRING)) > 100 THEN 'store_name is longer than 100'
+        WHEN length(CAST(src.region AS STRING)) > 50 THEN 'region is longer than 50'
+        WHEN length(CAST(src.district AS STRING)) > 50 THEN 'district is longer than 50'
+        WHEN length(CAST(src.manager AS STRING)) > 100 THEN 'manager is longer than 100'
+    END AS problem
 FROM stg.store AS src;
+UNCACHE TABLE dw_dim_store__source;
+CACHE TABLE dw_dim_store__source;
 
 -- Compare once: each member that changes gets one row, with its action.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__changes AS
@@ -56,81 +66,49 @@ WITH compared AS (
     FROM dw_dim_store__source AS src
     LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current
 )
-SELECT DISTINCT *
-FROM compared
-WHERE action <> 'keep' OR overwrite = 1;
+SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1;
 
 -- Guards: any row here stops the load before it writes.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__guard AS
-SELECT error_code || ': dw.dim_store: ' || cause || ' for store_number = ' || COALESCE(CAST(store_number AS STRING), 'NULL') AS problem
-FROM (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-    FROM dw_dim_store__source
-    WHERE store_number IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', store_number
+SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS STRING), '') AS problem FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+    FROM dw_dim_store__source WHERE store_number IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
     FROM (
-        SELECT DISTINCT
-            store_number,
-            store_name,
-            region,
-            district,
-            manager,
-            opened_on
-        FROM dw_dim_store__source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT store_number FROM dw_dim_store__source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-            WHERE chg.store_number = src.store_number
-        )
-    ) AS different_rows
-    GROUP BY store_number
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, store_number
-    FROM (
-        SELECT src.store_number, CASE
-            WHEN length(src.store_name) > 100 THEN 'store_name is longer than 100'
-            WHEN length(src.region) > 50 THEN 'region is longer than 50'
-            WHEN length(src.district) > 50 THEN 'district is longer than 50'
-            WHEN length(src.manager) > 100 THEN 'manager is longer than 100'
-            WHEN ${load_date} >= DATE '9999-12-31' THEN 'the change date is at or past the open end'
-            WHEN ${load_date} < DATE '1900-01-01' THEN 'the change date is before 1900-01-01'
-        END AS cause
-        FROM dw_dim_store__source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
-    UNION ALL
-    SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
+        SELECT DISTINCT * FROM dw_dim_store__source AS src
+        WHERE store_number IN (SELECT store_number FROM dw_dim_store__source GROUP BY store_number HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY store_number HAVING count_if(problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.dim_store: ' || problem, store_number
+    FROM dw_dim_store__source WHERE problem IS NOT NULL
+    UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
     FROM dw_dim_store__changes AS chg
     LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
         AND ${load_date} >= dim.valid_from AND ${load_date} <= dim.valid_to
-    WHERE chg.action = 'late'
-        AND (dim.store_key IS NULL
-            OR chg.region IS DISTINCT FROM dim.region
-                OR chg.district IS DISTINCT FROM dim.district)
-) AS problems
-ORDER BY guard_order
-LIMIT 1;
+    WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
+        OR chg.district IS DISTINCT FROM dim.district)
+    UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+    WHERE ${load_date} > convert_timezone('UTC', localtimestamp()) + INTERVAL 366 DAY
+    UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+    WHERE ${load_date} < DATE '1900-01-01'
+) AS problems ORDER BY guard_order LIMIT 1;
 
 -- What the load is about to do. It makes no difference whether this result is fetched.
 SELECT
-    COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-    COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-    COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
+    count_if(action = 'new') AS new_members,
+    count_if(action IN ('version', 'correct')) AS versioned,
+    count_if(overwrite = 1) AS overwritten,
     0 AS deleted,
     0 AS skipped
 FROM dw_dim_store__changes;
 
 -- Each row comes once to update and once to insert. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__merge_5 AS
-SELECT
-    chg.*,
-    GREATEST((SELECT MAX(store_key) FROM dw.dim_store), 0) + ROW_NUMBER() OVER (PARTITION BY chg.is_insert ORDER BY chg.store_number) AS new_key
+SELECT chg.*,
+    GREATEST((SELECT MAX(store_key) FROM dw.dim_store), 0) + ROW_NUMBER()
+        OVER (PARTITION BY chg.is_insert ORDER BY chg.store_number) AS new_key
 FROM (SELECT *, explode(array(false, true)) AS is_insert FROM dw_dim_store__changes) AS chg
 WHERE IF(chg.is_insert, chg.action IN ('new', 'version'), chg.dim_key IS NOT NULL)
-UNION ALL
-SELECT chg.*, raise_error(problem) IS NULL, NULL
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL, NULL
 FROM dw_dim_store__guard LEFT JOIN dw_dim_store__changes AS chg ON false;
 
 -- 1. Close the versions whose Type 2 values changed.
@@ -143,16 +121,19 @@ USING dw_dim_store__merge_5 AS chg
 ON NOT chg.is_insert AND dim.store_number = chg.store_number AND (
     (dim.store_key = chg.dim_key AND chg.action = 'version')
     OR (dim.store_key = chg.dim_key AND chg.action = 'correct')
-    OR (dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct') AND dim.manager IS DISTINCT FROM chg.manager)
+    OR (dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
+        AND dim.manager IS DISTINCT FROM chg.manager)
     OR (chg.action IN ('version', 'correct', 'keep') AND (dim.store_name IS DISTINCT FROM chg.store_name
         OR dim.current_region IS DISTINCT FROM chg.region))
 )
 WHEN MATCHED THEN UPDATE
-SET valid_to = CASE WHEN dim.store_key = chg.dim_key AND chg.action = 'version' THEN date_add(chg.load_date, -1) ELSE dim.valid_to END,
+SET valid_to = CASE WHEN dim.store_key = chg.dim_key AND chg.action = 'version' THEN date_add(chg.load_date, -1)
+    ELSE dim.valid_to END,
     is_current = CASE WHEN dim.store_key = chg.dim_key AND chg.action = 'version' THEN false ELSE dim.is_current END,
     region = CASE WHEN dim.store_key = chg.dim_key AND chg.action = 'correct' THEN chg.region ELSE dim.region END,
     district = CASE WHEN dim.store_key = chg.dim_key AND chg.action = 'correct' THEN chg.district ELSE dim.district END,
-    manager = CASE WHEN dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct') THEN chg.manager ELSE dim.manager END,
+    manager = CASE WHEN dim.store_key = chg.dim_key AND chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
+        THEN chg.manager ELSE dim.manager END,
     store_name = CASE WHEN chg.action IN ('version', 'correct', 'keep') THEN chg.store_name ELSE dim.store_name END,
     current_region = CASE WHEN chg.action IN ('version', 'correct', 'keep') THEN chg.region ELSE dim.current_region END
 WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
@@ -164,9 +145,7 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     district,
     manager,
     opened_on,
-    valid_from,
-    valid_to,
-    is_current
+    valid_from, valid_to, is_current
 ) VALUES (
     chg.new_key,
     chg.store_number,
@@ -176,7 +155,6 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     chg.district,
     chg.manager,
     chg.opened_on,
-    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE chg.load_date END,
-    DATE '9999-12-31',
-    true
+    CASE WHEN chg.action = 'new' THEN DATE '1900-01-01' ELSE chg.load_date END, DATE '9999-12-31', true
 );
+UNCACHE TABLE dw_dim_store__source;

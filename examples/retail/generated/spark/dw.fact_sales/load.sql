@@ -5,7 +5,9 @@
 --   product_key   dw.dim_product as it was at sold_at, else -1
 --   customer_key  dw.dim_customer as it was at sold_at, else a placeholder or -1
 
+-- To date the load: SET change_date = 2026-03-01;
 SET spark.sql.ansi.enabled = true;
+SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.fact_sales_dimgen_stamp
@@ -15,49 +17,43 @@ CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration
 INSERT INTO dw.dim_customer_dimgen_stamp
 SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
+SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS TIMESTAMP_NTZ);
 
--- The source, in the types of the fact and its dimensions.
+-- The source in the types of the fact and its dimensions, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__source AS
 SELECT
-    CAST(src.sale_id AS BIGINT) AS sale_id,
-    CAST(src.sold_at AS TIMESTAMP_NTZ) AS sold_at,
-    CAST(src.quantity AS INT) AS quantity,
+    CAST(CAST(src.sale_id AS DECIMAL(19)) AS BIGINT) AS sale_id,
+    CAST(CAST(src.sold_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS sold_at,
+    CAST(CAST(src.quantity AS DECIMAL(19)) AS INT) AS quantity,
     CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
-    CAST(src.store_number AS INT) AS store_number,
+    CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
     rtrim(CAST(src.sku AS STRING)) AS sku,
-    CAST(src.customer_id AS INT) AS customer_id
+    CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id,
+    CASE
+        WHEN try_cast(src.sale_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'sale_id has a fraction'
+        WHEN try_cast(src.quantity AS DECIMAL(38, 18)) % 1 <> 0 THEN 'quantity has a fraction'
+        WHEN try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0 THEN 'store_number has a fraction'
+        WHEN try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+    END AS problem
 FROM stg.sales AS src;
+UNCACHE TABLE dw_fact_sales__source;
+CACHE TABLE dw_fact_sales__source;
 
 -- Guards: any row here stops the load before it writes.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__guard AS
-SELECT error_code || ': dw.fact_sales: ' || cause || ' for sale_id = ' || COALESCE(CAST(sale_id AS STRING), 'NULL') AS problem
-FROM (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-    FROM dw_fact_sales__source
-    WHERE sale_id IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', sale_id
+SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS STRING), '') AS problem FROM (
+    SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+    FROM dw_fact_sales__source WHERE sale_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
     FROM (
-        SELECT DISTINCT
-            sale_id,
-            sold_at,
-            quantity,
-            revenue,
-            store_number,
-            sku,
-            customer_id
-        FROM dw_fact_sales__source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT sale_id FROM dw_fact_sales__source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-            WHERE chg.sale_id = src.sale_id
-        )
-    ) AS different_rows
-    GROUP BY sale_id
-    HAVING COUNT(*) > 1
-) AS problems
-ORDER BY guard_order
-LIMIT 1;
+        SELECT DISTINCT * FROM dw_fact_sales__source AS src
+        WHERE sale_id IN (SELECT sale_id FROM dw_fact_sales__source GROUP BY sale_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY sale_id HAVING count_if(problem IS NULL) > 1
+    UNION ALL SELECT 3, 'bad_value: dw.fact_sales: ' || problem, sale_id
+    FROM dw_fact_sales__source WHERE problem IS NOT NULL
+    UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
+    WHERE ${load_date} > convert_timezone('UTC', localtimestamp()) + INTERVAL 366 DAY
+) AS problems ORDER BY guard_order LIMIT 1;
 
 -- The members that customer_key names and dw.dim_customer has never had.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__unseen_1 AS
@@ -76,12 +72,11 @@ WHERE copy_number = 1;
 
 -- The rows to write. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__merge_1 AS
-SELECT
-    chg.*,
-    GREATEST((SELECT MAX(customer_key) FROM dw.dim_customer), 0) + ROW_NUMBER() OVER (PARTITION BY chg.is_insert ORDER BY chg.customer_id) AS new_key
+SELECT chg.*,
+    GREATEST((SELECT MAX(customer_key) FROM dw.dim_customer), 0) + ROW_NUMBER()
+        OVER (PARTITION BY chg.is_insert ORDER BY chg.customer_id) AS new_key
 FROM (SELECT *, true AS is_insert FROM dw_fact_sales__unseen_1) AS chg
-UNION ALL
-SELECT chg.*, raise_error(problem) IS NULL, NULL
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL, NULL
 FROM dw_fact_sales__guard LEFT JOIN dw_fact_sales__unseen_1 AS chg ON false;
 
 -- 1. Add a placeholder for each.
@@ -118,10 +113,12 @@ WITH keyed AS (
     FROM dw_fact_sales__source AS src
     LEFT JOIN dw.dim_store AS dim_store_key
         ON dim_store_key.store_number = src.store_number
-        AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
+        AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from
+            AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
     LEFT JOIN dw.dim_product AS dim_product_key
         ON dim_product_key.sku = src.sku
-        AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+        AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
+            AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
     LEFT JOIN dw.dim_customer AS dim_customer_key
         ON dim_customer_key.customer_id = src.customer_id
         AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to
@@ -144,16 +141,17 @@ WHERE chg.copy_number <= 1
 
 -- What the load is about to do. It makes no difference whether this result is fetched.
 SELECT
-    COUNT(CASE WHEN action = 'insert' THEN 1 END) AS inserted,
-    COUNT(CASE WHEN action = 'update' THEN 1 END) AS updated
+    count_if(action = 'insert') AS inserted,
+    count_if(action = 'update') AS updated
 FROM dw_fact_sales__changes;
 
--- Each row comes once to update and once to insert.
+-- Each row comes once to update and once to insert. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__merge_3 AS
-SELECT
-    chg.*
+SELECT chg.*
 FROM (SELECT *, explode(array(false, true)) AS is_insert FROM dw_fact_sales__changes) AS chg
-WHERE IF(chg.is_insert, chg.action = 'insert', chg.action = 'update');
+WHERE IF(chg.is_insert, chg.action = 'insert', chg.action = 'update')
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL
+FROM dw_fact_sales__guard LEFT JOIN dw_fact_sales__changes AS chg ON false;
 
 -- 2. A fact that is loaded again is updated.
 -- 3. Insert the new facts.
@@ -186,3 +184,4 @@ WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     chg.product_key,
     chg.customer_key
 );
+UNCACHE TABLE dw_fact_sales__source;

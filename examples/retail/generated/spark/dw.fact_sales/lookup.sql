@@ -3,13 +3,18 @@
 
 WITH staged AS (
     SELECT
-        CAST(src.sale_id AS BIGINT) AS sale_id,
-        CAST(src.sold_at AS TIMESTAMP_NTZ) AS sold_at,
-        CAST(src.quantity AS INT) AS quantity,
+        CAST(CAST(src.sale_id AS DECIMAL(19)) AS BIGINT) AS sale_id,
+        CASE
+            WHEN typeof(src.sold_at) = 'timestamp' OR CAST(src.sold_at AS STRING) RLIKE ':.*[^0-9:. ]'
+                THEN convert_timezone('UTC', 'UTC',
+                TIMESTAMP_NTZ '1970-01-01' + unix_micros(CAST(src.sold_at AS TIMESTAMP)) * INTERVAL '0.000001' SECOND)
+            ELSE CAST(src.sold_at AS TIMESTAMP_NTZ)
+        END AS sold_at,
+        CAST(CAST(src.quantity AS DECIMAL(19)) AS INT) AS quantity,
         CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
-        CAST(src.store_number AS INT) AS store_number,
+        CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
         rtrim(CAST(src.sku AS STRING)) AS sku,
-        CAST(src.customer_id AS INT) AS customer_id
+        CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id
     FROM stg.sales AS src
 )
 SELECT
@@ -26,7 +31,8 @@ LEFT JOIN dw.dim_store AS dim_store_key
     AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
 LEFT JOIN dw.dim_product AS dim_product_key
     ON dim_product_key.sku = src.sku
-    AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+    AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
+        AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
 LEFT JOIN dw.dim_customer AS dim_customer_key
     ON dim_customer_key.customer_id = src.customer_id
     AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to;

@@ -4,45 +4,59 @@
 WITH stored_rows AS (
     SELECT
         dim.*,
-        SUM(CASE WHEN dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1 ELSE 0 END) OVER (PARTITION BY dim.customer_id) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.customer_name) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC) AS dimgen_latest_1
+        SUM(CASE WHEN dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1
+            ELSE 0 END) OVER (PARTITION BY dim.customer_id) AS dimgen_current_rows,
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from ASC) AS dimgen_next,
+        FIRST_VALUE(dim.customer_name)
+            OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_1
     FROM dw.dim_customer AS dim
     WHERE dim.customer_id IS NOT NULL
 )
-SELECT 'duplicate_surrogate_key' AS check_name, N'dw.dim_customer' AS table_name, N'customer_key = ' + COALESCE(CAST(dim.customer_key AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS offending_key
+SELECT 'duplicate_surrogate_key' AS check_name, N'dw.dim_customer' AS table_name,
+    N'customer_key = ' + COALESCE(CAST(dim.customer_key AS varchar(50)), N'NULL') AS offending_key
 FROM dw.dim_customer AS dim
 GROUP BY dim.customer_key
 HAVING COUNT(*) > 1
 UNION ALL
-SELECT 'null_business_key', N'dw.dim_customer', N'customer_key = ' + COALESCE(CAST(dim.customer_key AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT 'null_business_key', N'dw.dim_customer',
+    N'customer_key = ' + COALESCE(CAST(dim.customer_key AS varchar(50)), N'NULL')
 FROM dw.dim_customer AS dim
 WHERE (dim.customer_id IS NULL) AND dim.customer_key <> -1
 UNION ALL
-SELECT DISTINCT 'several_current_rows', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'several_current_rows', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_current_rows > 1
 UNION ALL
-SELECT DISTINCT 'flag_and_end_disagree', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'flag_and_end_disagree', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
-WHERE CASE WHEN dim.is_current = 1 THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1 ELSE 0 END
+WHERE CASE WHEN dim.is_current = 1 THEN 1 ELSE 0 END <> CASE
+    WHEN dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) THEN 1 ELSE 0 END
 UNION ALL
-SELECT DISTINCT 'inverted_range', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'inverted_range', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
 WHERE dim.valid_to < DATEADD(microsecond, 1, dim.valid_from)
 UNION ALL
-SELECT DISTINCT 'overlapping_range', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'overlapping_range', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_next IS NOT NULL
     AND dim.dimgen_next < dim.valid_to
-    AND (dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31 00:00:00' AS datetime2(6)) OR dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6)) AND dim.dimgen_current_rows = 1)
+    AND (dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31 00:00:00' AS datetime2(6))
+        OR dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31 00:00:00' AS datetime2(6))
+        AND dim.dimgen_current_rows = 1)
 UNION ALL
-SELECT DISTINCT 'unexplained_gap', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'unexplained_gap', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
 WHERE dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31 00:00:00' AS datetime2(6))
     AND dim.valid_to >= DATEADD(microsecond, 1, dim.valid_from)
     AND (dim.dimgen_next IS NULL OR dim.valid_to < dim.dimgen_next)
 UNION ALL
-SELECT DISTINCT 'inconsistent_column', N'dw.dim_customer', N'customer_id = ' + COALESCE(CAST(dim.customer_id AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'inconsistent_column', N'dw.dim_customer',
+    N'customer_id = ' + COALESCE(CAST(dim.customer_id AS varchar(50)), N'NULL')
 FROM stored_rows AS dim
-WHERE COALESCE(dim.customer_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.dimgen_latest_1 + N'.', N'') COLLATE Latin1_General_100_BIN2;
+WHERE COALESCE(dim.customer_name + N'.', N'')
+    <> COALESCE(dim.dimgen_latest_1 + N'.', N'') COLLATE Latin1_General_100_BIN2;

@@ -4,49 +4,68 @@
 WITH stored_rows AS (
     SELECT
         dim.*,
-        SUM(CASE WHEN dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END) OVER (PARTITION BY dim.sku) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.product_name) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_1,
-        FIRST_VALUE(dim.brand) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_2,
-        FIRST_VALUE(dim.previous_brand) OVER (PARTITION BY dim.sku ORDER BY dim.valid_from DESC) AS dimgen_latest_3
+        SUM(CASE WHEN dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END)
+            OVER (PARTITION BY dim.sku COLLATE Latin1_General_100_BIN2) AS dimgen_current_rows,
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.sku COLLATE Latin1_General_100_BIN2 ORDER BY dim.valid_from ASC)
+            AS dimgen_next,
+        FIRST_VALUE(dim.product_name)
+            OVER (PARTITION BY dim.sku COLLATE Latin1_General_100_BIN2
+            ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_1,
+        FIRST_VALUE(dim.brand) OVER (PARTITION BY dim.sku COLLATE Latin1_General_100_BIN2
+            ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_2,
+        FIRST_VALUE(dim.previous_brand)
+            OVER (PARTITION BY dim.sku COLLATE Latin1_General_100_BIN2
+            ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_3
     FROM dw.dim_product AS dim
     WHERE dim.sku IS NOT NULL
 )
-SELECT 'duplicate_surrogate_key' AS check_name, N'dw.dim_product' AS table_name, N'product_key = ' + COALESCE(CAST(dim.product_key AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL') AS offending_key
+SELECT 'duplicate_surrogate_key' AS check_name, N'dw.dim_product' AS table_name,
+    N'product_key = ' + COALESCE(CAST(dim.product_key AS varchar(50)), N'NULL') AS offending_key
 FROM dw.dim_product AS dim
 GROUP BY dim.product_key
 HAVING COUNT(*) > 1
 UNION ALL
-SELECT 'null_business_key', N'dw.dim_product', N'product_key = ' + COALESCE(CAST(dim.product_key AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT 'null_business_key', N'dw.dim_product',
+    N'product_key = ' + COALESCE(CAST(dim.product_key AS varchar(50)), N'NULL')
 FROM dw.dim_product AS dim
 WHERE (dim.sku IS NULL) AND dim.product_key <> -1
 UNION ALL
-SELECT DISTINCT 'several_current_rows', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'several_current_rows', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_current_rows > 1
 UNION ALL
-SELECT DISTINCT 'flag_and_end_disagree', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'flag_and_end_disagree', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
-WHERE CASE WHEN dim.is_current = 1 THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1 ELSE 0 END
+WHERE CASE WHEN dim.is_current = 1 THEN 1 ELSE 0 END <> CASE WHEN dim.valid_to = CAST('9999-12-31' AS date) THEN 1
+    ELSE 0 END
 UNION ALL
-SELECT DISTINCT 'inverted_range', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'inverted_range', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
 WHERE dim.valid_to < dim.valid_from
 UNION ALL
-SELECT DISTINCT 'overlapping_range', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'overlapping_range', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
 WHERE dim.dimgen_next IS NOT NULL
     AND dim.dimgen_next <= dim.valid_to
-    AND (dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31' AS date) OR dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31' AS date) AND dim.dimgen_current_rows = 1)
+    AND (dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31' AS date)
+        OR dim.is_current = 1 AND dim.valid_to = CAST('9999-12-31' AS date) AND dim.dimgen_current_rows = 1)
 UNION ALL
-SELECT DISTINCT 'unexplained_gap', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'unexplained_gap', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
 WHERE dim.is_current = 0 AND dim.valid_to <> CAST('9999-12-31' AS date)
     AND dim.valid_to >= dim.valid_from
     AND (dim.dimgen_next IS NULL OR dim.valid_to < DATEADD(day, -1, dim.dimgen_next))
 UNION ALL
-SELECT DISTINCT 'inconsistent_column', N'dw.dim_product', N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
+SELECT DISTINCT 'inconsistent_column', N'dw.dim_product',
+    N'sku = ' + COALESCE(CAST(dim.sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
 FROM stored_rows AS dim
-WHERE COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.dimgen_latest_1 + N'.', N'') COLLATE Latin1_General_100_BIN2
-    OR COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.dimgen_latest_2 + N'.', N'') COLLATE Latin1_General_100_BIN2
-    OR COALESCE(dim.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.dimgen_latest_3 + N'.', N'') COLLATE Latin1_General_100_BIN2;
+WHERE COALESCE(dim.product_name + N'.', N'')
+    <> COALESCE(dim.dimgen_latest_1 + N'.', N'') COLLATE Latin1_General_100_BIN2
+    OR COALESCE(dim.brand + N'.', N'') <> COALESCE(dim.dimgen_latest_2 + N'.', N'') COLLATE Latin1_General_100_BIN2
+    OR COALESCE(dim.previous_brand + N'.', N'')
+        <> COALESCE(dim.dimgen_latest_3 + N'.', N'') COLLATE Latin1_General_100_BIN2;

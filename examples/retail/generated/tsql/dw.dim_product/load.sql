@@ -8,266 +8,252 @@
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_dim_product
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date date;
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_dim_product @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date date, @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_product', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_product', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
-            THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
+    -- The source in the dimension's types, with what is wrong with each row.
+    SELECT
+        CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
+        CAST(src.product_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS product_name,
+        CAST(src.brand AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS brand,
+        CAST(src.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS category,
+        CAST(src.list_price AS decimal(9, 2)) AS list_price,
+        CASE
+            WHEN DATALENGTH(CAST(RTRIM(src.sku) AS nvarchar(21))) / 2 > 20 THEN N'sku is longer than 20'
+            WHEN src.product_name IS NULL THEN N'product_name is NULL'
+            WHEN DATALENGTH(CAST(src.product_name AS nvarchar(101))) / 2 > 100 THEN N'product_name is longer than 100'
+            WHEN DATALENGTH(CAST(src.brand AS nvarchar(51))) / 2 > 50 THEN N'brand is longer than 50'
+            WHEN DATALENGTH(CAST(src.category AS nvarchar(51))) / 2 > 50 THEN N'category is longer than 50'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.product AS src;
 
-        -- The source, in the dimension's types.
+    -- Compare once: each member that changes gets one row, with its action.
+    WITH latest AS (
+        SELECT dim.* FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1
+    ),
+    compared AS (
         SELECT
-            CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
-            CAST(src.product_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS product_name,
-            CAST(src.brand AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS brand,
-            CAST(src.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS category,
-            CAST(src.list_price AS decimal(9, 2)) AS list_price
-        INTO #dimgen_source
-        FROM stg.product AS src;
+            COALESCE(dim.sku, src.sku COLLATE Latin1_General_100_BIN2) AS sku,
+            CASE WHEN src.sku IS NULL THEN dim.product_name ELSE src.product_name END AS product_name,
+            CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
+            CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
+            CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
+            CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL
+                AND COALESCE(src.brand + N'.', N'') <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
+                THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
+            COALESCE(dim.version, 0) + 1 AS version,
+            CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_withdrawn,
+            CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
+            dim.product_key AS dim_key,
+            CASE
+                WHEN src.sku IS NULL AND (dim.is_withdrawn = 1) THEN 'keep'
+                WHEN dim.product_key IS NULL THEN 'new'
+                WHEN @load_date < dim.valid_from THEN 'late'
+                WHEN src.sku IS NULL OR dim.is_withdrawn = 1
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                WHEN COALESCE(src.category + N'.', N'')
+                    <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR (src.list_price <> dim.list_price OR (src.list_price IS NULL AND dim.list_price IS NOT NULL)
+                        OR (src.list_price IS NOT NULL AND dim.list_price IS NULL))
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                ELSE 'keep'
+            END AS action,
+            CASE
+                WHEN dim.product_key IS NULL OR @load_date < dim.valid_from OR src.sku IS NULL THEN 0
+                WHEN COALESCE(src.product_name + N'.', N'')
+                    <> COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.brand + N'.', N'')
+                        <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
+                ELSE 0
+            END AS overwrite
+        FROM #dimgen_source AS src
+        FULL JOIN latest AS dim ON dim.sku = src.sku COLLATE Latin1_General_100_BIN2
+    )
+    SELECT DISTINCT * INTO #dimgen_planned FROM compared WHERE action <> 'keep' OR overwrite = 1;
 
-        -- Compare once: each member that changes gets one row, with its action.
-        WITH latest AS (
-            SELECT dim.* FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1
-        ),
-        compared AS (
-            SELECT
-                COALESCE(dim.sku, src.sku COLLATE Latin1_General_100_BIN2) AS sku,
-                CASE WHEN src.sku IS NULL THEN dim.product_name ELSE src.product_name END AS product_name,
-                CASE WHEN src.sku IS NULL THEN dim.brand ELSE src.brand END AS brand,
-                CASE WHEN src.sku IS NULL THEN dim.category ELSE src.category END AS category,
-                CASE WHEN src.sku IS NULL THEN dim.list_price ELSE src.list_price END AS list_price,
-                CASE WHEN dim.product_key IS NOT NULL AND src.sku IS NOT NULL AND COALESCE(src.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN dim.brand ELSE dim.previous_brand END AS previous_brand,
-                COALESCE(dim.version, 0) + 1 AS version,
-                CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_withdrawn,
-                CASE WHEN src.sku IS NULL THEN 1 ELSE 0 END AS is_delete,
-                dim.product_key AS dim_key,
-                CASE
-                    WHEN src.sku IS NULL AND (dim.is_withdrawn = 1) THEN 'keep'
-                    WHEN dim.product_key IS NULL THEN 'new'
-                    WHEN @load_date < dim.valid_from THEN 'late'
-                    WHEN src.sku IS NULL OR dim.is_withdrawn = 1
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    WHEN COALESCE(src.category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR (src.list_price <> dim.list_price OR (src.list_price IS NULL AND dim.list_price IS NOT NULL) OR (src.list_price IS NOT NULL AND dim.list_price IS NULL))
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    ELSE 'keep'
-                END AS action,
-                CASE
-                    WHEN dim.product_key IS NULL OR @load_date < dim.valid_from OR src.sku IS NULL THEN 0
-                    WHEN COALESCE(src.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
-                    ELSE 0
-                END AS overwrite
-            FROM #dimgen_source AS src
-            FULL JOIN latest AS dim ON dim.sku = src.sku COLLATE Latin1_General_100_BIN2
-        )
-        SELECT DISTINCT *
-        INTO #dimgen_planned
-        FROM compared
-        WHERE action <> 'keep' OR overwrite = 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.dim_product: ' + cause + N' for sku = ' + COALESCE(CAST(sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-                FROM #dimgen_source
-                WHERE sku IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', sku
-                FROM (
-                    SELECT DISTINCT
-                        sku,
-                        (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,
-                        (brand + N'.') COLLATE Latin1_General_100_BIN2 AS brand,
-                        (category + N'.') COLLATE Latin1_General_100_BIN2 AS category,
-                        list_price
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (SELECT 1 FROM #dimgen_planned AS chg WHERE chg.sku = src.sku)
-                ) AS different_rows
-                GROUP BY sku
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, sku
-                FROM (
-                    SELECT src.sku, CASE
-                        WHEN DATALENGTH(src.sku) / 2 > 20 THEN N'sku is longer than 20'
-                        WHEN DATALENGTH(src.product_name) / 2 > 100 THEN N'product_name is longer than 100'
-                        WHEN src.product_name IS NULL THEN N'product_name is NULL'
-                        WHEN DATALENGTH(src.brand) / 2 > 50 THEN N'brand is longer than 50'
-                        WHEN DATALENGTH(src.category) / 2 > 50 THEN N'category is longer than 50'
-                        WHEN @load_date >= CAST('9999-12-31' AS date) THEN N'the change date is at or past the open end'
-                        WHEN @load_date < CAST('1900-01-01' AS date) THEN N'the change date is before 1900-01-01'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 4, 'too_many_deletes', N'more than 50% of the members would be deleted, one of those deletes being', sku
-                FROM #dimgen_planned
-                WHERE is_delete = 1 AND action <> 'late'
-                    AND 100.0 * (SELECT COUNT(*) FROM #dimgen_planned WHERE is_delete = 1 AND action <> 'late')
-                        > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim WHERE dim.is_current = 1 AND dim.product_key <> -1 AND dim.is_withdrawn = 0)
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.sku
-                FROM #dimgen_planned AS chg
-                LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-                    AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
-                    AND dim.is_withdrawn = 0
-                WHERE chg.action = 'late'
-                    AND CASE
-                        WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
-                        WHEN chg.is_delete = 1 THEN CASE WHEN dim.valid_to = dim.valid_from OR dim.valid_from = CAST('1900-01-01' AS date) THEN 0 ELSE 1 END
-                        WHEN COALESCE(chg.category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
-                            OR (chg.list_price <> dim.list_price OR (chg.list_price IS NULL AND dim.list_price IS NOT NULL) OR (chg.list_price IS NOT NULL AND dim.list_price IS NULL)) THEN 1
-                    END = 1
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- Add what each version says of the one before it.
-        WITH lineage AS (
-            -- The planned versions, and the stored ones before them.
-            SELECT
-                chg.sku,
-                chg.category,
-                chg.list_price,
-                chg.is_withdrawn,
-                @load_date AS start_tick,
-                1 AS is_planned
-            FROM #dimgen_planned AS chg
-            UNION ALL
-            SELECT
-                chg.sku,
-                CAST(dim.category AS nvarchar(51)) COLLATE DATABASE_DEFAULT,
-                dim.list_price,
-                dim.is_withdrawn,
-                dim.valid_from,
-                0
-            FROM #dimgen_planned AS chg
-            JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-            WHERE dim.valid_from < @load_date
-        ),
-        paired AS (
-            SELECT
-                lineage.*,
-                LAG(category) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_category,
-                LAG(list_price) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_list_price,
-                LAG(is_withdrawn) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_is_withdrawn,
-                ROW_NUMBER() OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS step
-            FROM lineage
-        ),
-        traced AS (
-            SELECT
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem
+        + COALESCE(N' for sku = ' + CAST(sku AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'')
+    FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.dim_product: the key is NULL' AS problem, sku
+        FROM #dimgen_source WHERE sku IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku
+        FROM (
+            SELECT DISTINCT
                 sku,
-                CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST(N'' AS nvarchar(max))
-                    + CASE WHEN COALESCE(category + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(old_category + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN N', category' ELSE N'' END
-                    + CASE WHEN (list_price <> old_list_price OR (list_price IS NULL AND old_list_price IS NOT NULL) OR (list_price IS NOT NULL AND old_list_price IS NULL)) THEN N', list_price' ELSE N'' END
-                    + CASE WHEN (is_withdrawn <> old_is_withdrawn OR (is_withdrawn IS NULL AND old_is_withdrawn IS NOT NULL) OR (is_withdrawn IS NOT NULL AND old_is_withdrawn IS NULL)) THEN N', is_withdrawn' ELSE N'' END, 3, 36), N'') END AS changed_names,
-                is_planned
-            FROM paired
-        )
-        SELECT
-            chg.*,
-            ver.changed_names AS change_reason
-        INTO #dimgen_changes
+                (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,
+                (brand + N'.') COLLATE Latin1_General_100_BIN2 AS brand,
+                (category + N'.') COLLATE Latin1_General_100_BIN2 AS category,
+                list_price,
+                problem
+            FROM #dimgen_source AS src
+            WHERE EXISTS (SELECT 1 FROM #dimgen_planned AS chg WHERE chg.sku = src.sku)
+        ) AS different_rows GROUP BY sku HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.dim_product: ' + problem, sku
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 4, N'too_many_deletes: dw.dim_product: more than 50% of the members would be deleted, as', sku
+        FROM #dimgen_planned
+        WHERE is_delete = 1 AND action <> 'late'
+            AND 100.0 * (SELECT COUNT(*) FROM #dimgen_planned WHERE is_delete = 1 AND action <> 'late')
+                > 50 * (SELECT COUNT(*) FROM dw.dim_product AS dim
+                    WHERE dim.is_current = 1 AND dim.product_key <> -1 AND dim.is_withdrawn = 0)
+        UNION ALL SELECT 5, N'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
         FROM #dimgen_planned AS chg
-        LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
+        LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND dim.is_withdrawn = 0
+        WHERE chg.action = 'late' AND CASE
+            WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
+            WHEN chg.is_delete = 1 THEN CASE
+                WHEN dim.valid_to = dim.valid_from OR dim.valid_from = CAST('1900-01-01' AS date) THEN 0 ELSE 1 END
+            WHEN COALESCE(chg.category + N'.', N'')
+                <> COALESCE(dim.category + N'.', N'') COLLATE Latin1_General_100_BIN2
+                OR (chg.list_price <> dim.list_price OR (chg.list_price IS NULL AND dim.list_price IS NOT NULL)
+                    OR (chg.list_price IS NOT NULL AND dim.list_price IS NULL)) THEN 1
+        END = 1
+        UNION ALL SELECT 0, N'bad_value: dw.dim_product: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+        UNION ALL SELECT 0, N'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+        WHERE @load_date < CAST('1900-01-01' AS date)
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
 
-        -- 1. Close the versions whose Type 2 values changed.
-        UPDATE dim
-        SET valid_to = DATEADD(day, -1, @load_date),
-            is_current = 0
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
-        WHERE chg.action = 'version';
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_product (
-            sku,
-            product_name,
-            brand,
-            previous_brand,
-            category,
-            list_price,
-            valid_from,
-            valid_to,
-            is_current,
-            is_withdrawn,
-            version,
-            change_reason
-        )
+    -- Add what each version says of the one before it.
+    WITH lineage AS (
+        -- The planned versions, and the stored ones before them.
         SELECT
             chg.sku,
-            chg.product_name,
-            chg.brand,
-            chg.previous_brand,
             chg.category,
             chg.list_price,
-            CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END,
-            CAST('9999-12-31' AS date),
-            1,
             chg.is_withdrawn,
-            chg.version,
-            chg.change_reason
-        FROM #dimgen_changes AS chg
-        WHERE chg.action IN ('new', 'version')
-        ORDER BY chg.sku COLLATE Latin1_General_100_BIN2;
-
-        -- 3. A change on the date that a version starts corrects that version.
-        UPDATE dim
-        SET category = chg.category,
-            list_price = chg.list_price,
-            is_withdrawn = chg.is_withdrawn,
-            change_reason = chg.change_reason
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
-        WHERE chg.action = 'correct';
-
-        -- 4. Overwrite in every version.
-        UPDATE dim
-        SET product_name = chg.product_name,
-            brand = chg.brand,
-            previous_brand = chg.previous_brand
-        FROM dw.dim_product AS dim
-        JOIN #dimgen_changes AS chg ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
-        WHERE chg.overwrite = 1
-            AND (COALESCE(dim.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2);
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+            @load_date AS start_tick,
+            1 AS is_planned
+        FROM #dimgen_planned AS chg
+        UNION ALL
+        SELECT
+            chg.sku,
+            dim.category,
+            dim.list_price,
+            dim.is_withdrawn,
+            dim.valid_from,
+            0
+        FROM #dimgen_planned AS chg
+        JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+        WHERE dim.valid_from < @load_date
+    ),
+    paired AS (
+        SELECT
+            lineage.*,
+            LAG(category) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_category,
+            LAG(list_price) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_list_price,
+            LAG(is_withdrawn) OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS old_is_withdrawn,
+            ROW_NUMBER() OVER (PARTITION BY sku ORDER BY is_planned, start_tick) AS step
+        FROM lineage
+    ),
+    traced AS (
+        SELECT
+            sku,
+            CASE WHEN step > 1 THEN NULLIF(SUBSTRING(CAST(N'' AS nvarchar(max))
+                + CASE WHEN COALESCE(category + N'.', N'')
+                    <> COALESCE(old_category + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN N', category'
+                    ELSE N'' END
+                + CASE WHEN (list_price <> old_list_price OR (list_price IS NULL AND old_list_price IS NOT NULL)
+                    OR (list_price IS NOT NULL AND old_list_price IS NULL)) THEN N', list_price' ELSE N'' END
+                + CASE WHEN (is_withdrawn <> old_is_withdrawn
+                    OR (is_withdrawn IS NULL AND old_is_withdrawn IS NOT NULL)
+                    OR (is_withdrawn IS NOT NULL AND old_is_withdrawn IS NULL)) THEN N', is_withdrawn'
+                    ELSE N'' END, 3, 36), N'') END AS changed_names,
+            is_planned
+        FROM paired
+    )
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') AND is_withdrawn = 0 THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        COUNT(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 END) AS deleted,
-        0 AS skipped
-    FROM #dimgen_changes;
-END;
+        chg.*,
+        ver.changed_names AS change_reason
+    INTO #dimgen_changes
+    FROM #dimgen_planned AS chg
+    LEFT JOIN traced AS ver ON ver.sku = chg.sku AND ver.is_planned > 0;
+
+    -- 1. Close the versions whose Type 2 values changed.
+    UPDATE dim
+    SET valid_to = DATEADD(day, -1, @load_date), is_current = 0
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
+    WHERE chg.action = 'version';
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_product (
+        sku,
+        product_name,
+        brand,
+        previous_brand,
+        category,
+        list_price,
+        valid_from, valid_to, is_current,
+        is_withdrawn,
+        version,
+        change_reason
+    )
+    SELECT
+        chg.sku,
+        chg.product_name,
+        chg.brand,
+        chg.previous_brand,
+        chg.category,
+        chg.list_price,
+        CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END, CAST('9999-12-31' AS date), 1,
+        chg.is_withdrawn,
+        chg.version,
+        chg.change_reason
+    FROM #dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.sku COLLATE Latin1_General_100_BIN2;
+
+    -- 3. A change on the date that a version starts corrects that version.
+    UPDATE dim
+    SET category = chg.category,
+        list_price = chg.list_price,
+        is_withdrawn = chg.is_withdrawn,
+        change_reason = chg.change_reason
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.product_key = chg.dim_key
+    WHERE chg.action = 'correct';
+
+    -- 4. Overwrite in every version.
+    UPDATE dim
+    SET product_name = chg.product_name,
+        brand = chg.brand,
+        previous_brand = chg.previous_brand
+    FROM dw.dim_product AS dim JOIN #dimgen_changes AS chg ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2
+    WHERE chg.overwrite = 1
+        AND (COALESCE(dim.product_name + N'.', N'')
+            <> COALESCE(chg.product_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.brand + N'.', N'') <> COALESCE(chg.brand + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.previous_brand + N'.', N'')
+                <> COALESCE(chg.previous_brand + N'.', N'') COLLATE Latin1_General_100_BIN2);
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'new' THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN action IN ('version', 'correct') AND is_withdrawn = 0 THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    COALESCE(SUM(CASE WHEN is_delete = 1 AND action <> 'late' THEN 1 ELSE 0 END), 0) AS deleted,
+    0 AS skipped
+FROM #dimgen_changes;
 GO

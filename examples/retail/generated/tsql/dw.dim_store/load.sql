@@ -9,204 +9,175 @@
 
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE dw.load_dim_store
-    @change_date datetime2(6) = NULL
-AS
-BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-    DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    DECLARE @load_date date;
-    DECLARE @problem nvarchar(2048);
-    DECLARE @lock int;
+CREATE OR ALTER PROCEDURE dw.load_dim_store @change_date datetime2(6) = NULL AS
+SET NOCOUNT, XACT_ABORT ON;
+SET DATEFORMAT ymd;
+DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+DECLARE @load_date date, @problem nvarchar(2048);
+DECLARE @lock int, @wait_ms int = CASE WHEN @@LOCK_TIMEOUT < 0 THEN 1800000 ELSE @@LOCK_TIMEOUT END;
 
-    BEGIN TRY
-        IF @owns_transaction = 1 BEGIN TRANSACTION;
+BEGIN TRY
+    IF @owns_transaction = 1 BEGIN TRANSACTION;
+    EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_store', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
+    IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
+    IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
+        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+    SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
-        -- One load at a time.
-        EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_store', @LockMode = 'Exclusive';
-        IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
-        IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
-            THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
-        SET @load_date = COALESCE(@change_date, CAST(SYSDATETIMEOFFSET() AT TIME ZONE N'UTC' AS datetime2(6)));
-
-        -- The source, in the dimension's types.
-        SELECT
-            CAST(src.store_number AS int) AS store_number,
-            CAST(src.store_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS store_name,
-            CAST(src.region AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS region,
-            CAST(src.district AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS district,
-            CAST(src.manager AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS manager,
-            CAST(src.opened_on AS date) AS opened_on
-        INTO #dimgen_source
-        FROM stg.store AS src;
-
-        -- Compare once: each member that changes gets one row, with its action.
-        WITH compared AS (
-            SELECT
-                src.store_number,
-                CASE WHEN dim.store_key IS NULL THEN src.opened_on ELSE dim.opened_on END AS opened_on,
-                src.store_name,
-                src.region,
-                src.district,
-                src.manager,
-                dim.store_key AS dim_key,
-                CASE
-                    WHEN dim.store_key IS NULL THEN 'new'
-                    WHEN @load_date < dim.valid_from THEN 'late'
-                    WHEN COALESCE(src.region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.district + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
-                    ELSE 'keep'
-                END AS action,
-                CASE
-                    WHEN dim.store_key IS NULL OR @load_date < dim.valid_from THEN 0
-                    WHEN COALESCE(src.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                        OR COALESCE(src.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
-                    ELSE 0
-                END AS overwrite
-            FROM #dimgen_source AS src
-            LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current = 1
-        )
-        SELECT DISTINCT *
-        INTO #dimgen_changes
-        FROM compared
-        WHERE action <> 'keep' OR overwrite = 1;
-
-        -- Guards: any row here stops the load before it writes.
-        SET @problem = (
-            SELECT TOP (1) error_code + N': dw.dim_store: ' + cause + N' for store_number = ' + COALESCE(CAST(store_number AS nvarchar(400)) COLLATE DATABASE_DEFAULT, N'NULL')
-            FROM (
-                SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-                FROM #dimgen_source
-                WHERE store_number IS NULL
-                UNION ALL
-                SELECT 2, 'duplicate_key', 'rows disagree', store_number
-                FROM (
-                    SELECT DISTINCT
-                        store_number,
-                        (store_name + N'.') COLLATE Latin1_General_100_BIN2 AS store_name,
-                        (region + N'.') COLLATE Latin1_General_100_BIN2 AS region,
-                        (district + N'.') COLLATE Latin1_General_100_BIN2 AS district,
-                        (manager + N'.') COLLATE Latin1_General_100_BIN2 AS manager,
-                        opened_on
-                    FROM #dimgen_source AS src
-                    WHERE EXISTS (
-                        SELECT 1
-                        FROM (SELECT store_number FROM #dimgen_source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-                        WHERE chg.store_number = src.store_number
-                    )
-                ) AS different_rows
-                GROUP BY store_number
-                HAVING COUNT(*) > 1
-                UNION ALL
-                SELECT 3, 'bad_value', cause, store_number
-                FROM (
-                    SELECT src.store_number, CASE
-                        WHEN DATALENGTH(src.store_name) / 2 > 100 THEN N'store_name is longer than 100'
-                        WHEN DATALENGTH(src.region) / 2 > 50 THEN N'region is longer than 50'
-                        WHEN DATALENGTH(src.district) / 2 > 50 THEN N'district is longer than 50'
-                        WHEN DATALENGTH(src.manager) / 2 > 100 THEN N'manager is longer than 100'
-                        WHEN @load_date >= CAST('9999-12-31' AS date) THEN N'the change date is at or past the open end'
-                        WHEN @load_date < CAST('1900-01-01' AS date) THEN N'the change date is before 1900-01-01'
-                    END AS cause
-                    FROM #dimgen_source AS src
-                ) AS checked_rows
-                WHERE cause IS NOT NULL
-                UNION ALL
-                SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.store_number
-                FROM #dimgen_changes AS chg
-                LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-                    AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
-                WHERE chg.action = 'late'
-                    AND (dim.store_key IS NULL
-                        OR COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
-                            OR COALESCE(chg.district + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2)
-            ) AS problems
-            ORDER BY guard_order
-        );
-        IF @problem IS NOT NULL
-        BEGIN
-            SET @problem = REPLACE(@problem, N'%', N'%%');
-            THROW 50000, @problem, 1;
-        END;
-
-        -- 1. Close the versions whose Type 2 values changed.
-        UPDATE dim
-        SET valid_to = DATEADD(day, -1, @load_date),
-            is_current = 0
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.action = 'version';
-
-        -- 2. Insert the new versions.
-        INSERT INTO dw.dim_store (
-            store_number,
-            store_name,
-            region,
-            current_region,
-            district,
-            manager,
-            opened_on,
-            valid_from,
-            valid_to,
-            is_current
-        )
-        SELECT
-            chg.store_number,
-            chg.store_name,
-            chg.region,
-            chg.region,
-            chg.district,
-            chg.manager,
-            chg.opened_on,
-            CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END,
-            CAST('9999-12-31' AS date),
-            1
-        FROM #dimgen_changes AS chg
-        WHERE chg.action IN ('new', 'version')
-        ORDER BY chg.store_number;
-
-        -- 3. A change on the date that a version starts corrects that version.
-        UPDATE dim
-        SET region = chg.region,
-            district = chg.district
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.action = 'correct';
-
-        -- 4. Overwrite in the current version only.
-        UPDATE dim
-        SET manager = chg.manager
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
-        WHERE chg.overwrite = 1
-            AND chg.action IN ('keep', 'correct')
-            AND COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.manager + N'.', N'') COLLATE Latin1_General_100_BIN2;
-
-        -- 5. Overwrite in every version.
-        UPDATE dim
-        SET store_name = chg.store_name,
-            current_region = chg.region
-        FROM dw.dim_store AS dim
-        JOIN #dimgen_changes AS chg ON dim.store_number = chg.store_number
-        WHERE chg.action IN ('version', 'correct', 'keep')
-            AND (COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
-                OR COALESCE(dim.current_region + N'.', N'') COLLATE Latin1_General_100_BIN2 <> COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2);
-
-        IF @owns_transaction = 1 COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        -- A caller's transaction is the caller's to roll back.
-        IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-
+    -- The source in the dimension's types, with what is wrong with each row.
     SELECT
-        COUNT(CASE WHEN action = 'new' THEN 1 END) AS new_members,
-        COUNT(CASE WHEN action IN ('version', 'correct') THEN 1 END) AS versioned,
-        COUNT(CASE WHEN overwrite = 1 THEN 1 END) AS overwritten,
-        0 AS deleted,
-        0 AS skipped
-    FROM #dimgen_changes;
-END;
+        CAST(CAST(src.store_number AS decimal(19, 0)) AS int) AS store_number,
+        CAST(src.store_name AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS store_name,
+        CAST(src.region AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS region,
+        CAST(src.district AS nvarchar(51)) COLLATE DATABASE_DEFAULT AS district,
+        CAST(src.manager AS nvarchar(101)) COLLATE DATABASE_DEFAULT AS manager,
+        CAST(src.opened_on AS date) AS opened_on,
+        CASE
+            WHEN TRY_CAST(src.store_number AS decimal(38, 18)) % 1 <> 0 THEN N'store_number has a fraction'
+            WHEN DATALENGTH(CAST(src.store_name AS nvarchar(101))) / 2 > 100 THEN N'store_name is longer than 100'
+            WHEN DATALENGTH(CAST(src.region AS nvarchar(51))) / 2 > 50 THEN N'region is longer than 50'
+            WHEN DATALENGTH(CAST(src.district AS nvarchar(51))) / 2 > 50 THEN N'district is longer than 50'
+            WHEN DATALENGTH(CAST(src.manager AS nvarchar(101))) / 2 > 100 THEN N'manager is longer than 100'
+            WHEN CAST(src.opened_on AS varchar(50)) = '' THEN N'opened_on is blank'
+        END AS problem
+    INTO #dimgen_source
+    FROM stg.store AS src;
+
+    -- Compare once: each member that changes gets one row, with its action.
+    WITH compared AS (
+        SELECT
+            src.store_number,
+            CASE WHEN dim.store_key IS NULL THEN src.opened_on ELSE dim.opened_on END AS opened_on,
+            src.store_name,
+            src.region,
+            src.district,
+            src.manager,
+            dim.store_key AS dim_key,
+            CASE
+                WHEN dim.store_key IS NULL THEN 'new'
+                WHEN @load_date < dim.valid_from THEN 'late'
+                WHEN COALESCE(src.region + N'.', N'')
+                    <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.district + N'.', N'')
+                        <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    THEN CASE WHEN dim.valid_from = @load_date THEN 'correct' ELSE 'version' END
+                ELSE 'keep'
+            END AS action,
+            CASE
+                WHEN dim.store_key IS NULL OR @load_date < dim.valid_from THEN 0
+                WHEN COALESCE(src.store_name + N'.', N'')
+                    <> COALESCE(dim.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+                    OR COALESCE(src.manager + N'.', N'')
+                        <> COALESCE(dim.manager + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 1
+                ELSE 0
+            END AS overwrite
+        FROM #dimgen_source AS src
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = src.store_number AND dim.is_current = 1
+    )
+    SELECT DISTINCT * INTO #dimgen_changes FROM compared WHERE action <> 'keep' OR overwrite = 1;
+
+    -- Guards: any row here stops the load before it writes.
+    SET @problem = (SELECT TOP (1) problem + COALESCE(N' for store_number = ' + CAST(store_number AS varchar(50)), N'')
+    FROM (
+        SELECT 1 AS guard_order, N'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+        FROM #dimgen_source WHERE store_number IS NULL
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_store: rows disagree', store_number
+        FROM (
+            SELECT DISTINCT
+                store_number,
+                (store_name + N'.') COLLATE Latin1_General_100_BIN2 AS store_name,
+                (region + N'.') COLLATE Latin1_General_100_BIN2 AS region,
+                (district + N'.') COLLATE Latin1_General_100_BIN2 AS district,
+                (manager + N'.') COLLATE Latin1_General_100_BIN2 AS manager,
+                opened_on,
+                problem
+            FROM #dimgen_source AS src
+            WHERE store_number IN (SELECT store_number FROM #dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
+        ) AS different_rows GROUP BY store_number
+        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+        UNION ALL SELECT 3, N'bad_value: dw.dim_store: ' + problem, store_number
+        FROM #dimgen_source WHERE problem IS NOT NULL
+        UNION ALL SELECT 5, N'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
+        FROM #dimgen_changes AS chg
+        LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
+            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+        WHERE chg.action = 'late' AND (dim.store_key IS NULL
+            OR COALESCE(chg.region + N'.', N'') <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(chg.district + N'.', N'') <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2)
+        UNION ALL SELECT 0, N'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
+        WHERE @load_date > DATEADD(day, 366, SYSUTCDATETIME())
+        UNION ALL SELECT 0, N'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+        WHERE @load_date < CAST('1900-01-01' AS date)
+    ) AS problems ORDER BY guard_order);
+    SET @problem = REPLACE(@problem, N'%', N'%%');
+    IF @problem IS NOT NULL THROW 50000, @problem, 1;
+
+    -- 1. Close the versions whose Type 2 values changed.
+    UPDATE dim
+    SET valid_to = DATEADD(day, -1, @load_date), is_current = 0
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.action = 'version';
+
+    -- 2. Insert the new versions.
+    INSERT INTO dw.dim_store (
+        store_number,
+        store_name,
+        region,
+        current_region,
+        district,
+        manager,
+        opened_on,
+        valid_from, valid_to, is_current
+    )
+    SELECT
+        chg.store_number,
+        chg.store_name,
+        chg.region,
+        chg.region,
+        chg.district,
+        chg.manager,
+        chg.opened_on,
+        CASE WHEN chg.action = 'new' THEN CAST('1900-01-01' AS date) ELSE @load_date END, CAST('9999-12-31' AS date), 1
+    FROM #dimgen_changes AS chg WHERE chg.action IN ('new', 'version') ORDER BY chg.store_number;
+
+    -- 3. A change on the date that a version starts corrects that version.
+    UPDATE dim
+    SET region = chg.region,
+        district = chg.district
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.action = 'correct';
+
+    -- 4. Overwrite in the current version only.
+    UPDATE dim
+    SET manager = chg.manager
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_key = chg.dim_key
+    WHERE chg.overwrite = 1 AND chg.action IN ('keep', 'correct')
+        AND COALESCE(dim.manager + N'.', N'') <> COALESCE(chg.manager + N'.', N'') COLLATE Latin1_General_100_BIN2;
+
+    -- 5. Overwrite in every version.
+    UPDATE dim
+    SET store_name = chg.store_name,
+        current_region = chg.region
+    FROM dw.dim_store AS dim JOIN #dimgen_changes AS chg ON dim.store_number = chg.store_number
+    WHERE chg.action IN ('version', 'correct', 'keep')
+        AND (COALESCE(dim.store_name + N'.', N'')
+            <> COALESCE(chg.store_name + N'.', N'') COLLATE Latin1_General_100_BIN2
+            OR COALESCE(dim.current_region + N'.', N'')
+                <> COALESCE(chg.region + N'.', N'') COLLATE Latin1_General_100_BIN2);
+
+    IF @owns_transaction = 1 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+    -- A caller's transaction is the caller's to roll back.
+    IF @owns_transaction = 1 AND @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+    THROW;
+END CATCH;
+
+SELECT
+    COALESCE(SUM(CASE WHEN action = 'new' THEN 1 ELSE 0 END), 0) AS new_members,
+    COALESCE(SUM(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END), 0) AS versioned,
+    COALESCE(SUM(CASE WHEN overwrite = 1 THEN 1 ELSE 0 END), 0) AS overwritten,
+    0 AS deleted,
+    0 AS skipped
+FROM #dimgen_changes;
 GO

@@ -3,13 +3,17 @@
 
 WITH staged AS (
     SELECT
-        CAST(src.sale_id AS bigint) AS sale_id,
-        CAST(src.sold_at AS datetime2(6)) AS sold_at,
-        CAST(src.quantity AS int) AS quantity,
+        CAST(CAST(src.sale_id AS decimal(19, 0)) AS bigint) AS sale_id,
+        CASE
+            WHEN CAST(src.sold_at AS varchar(50)) LIKE '%:%[-+Z]%'
+                THEN CAST(CAST(src.sold_at AS datetimeoffset(6)) AT TIME ZONE N'UTC' AS datetime2(6))
+            ELSE CAST(src.sold_at AS datetime2(6))
+        END AS sold_at,
+        CAST(CAST(src.quantity AS decimal(19, 0)) AS int) AS quantity,
         CAST(src.revenue AS decimal(12, 2)) AS revenue,
-        CAST(src.store_number AS int) AS store_number,
+        CAST(CAST(src.store_number AS decimal(19, 0)) AS int) AS store_number,
         CAST(RTRIM(src.sku) AS nvarchar(21)) COLLATE Latin1_General_100_BIN2 AS sku,
-        CAST(src.customer_id AS int) AS customer_id
+        CAST(CAST(src.customer_id AS decimal(19, 0)) AS int) AS customer_id
     FROM stg.sales AS src
 )
 SELECT
@@ -26,7 +30,8 @@ LEFT JOIN dw.dim_store AS dim_store_key
     AND CAST(src.sold_at AS date) >= dim_store_key.valid_from AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
 LEFT JOIN dw.dim_product AS dim_product_key
     ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2
-    AND CAST(src.sold_at AS date) >= dim_product_key.valid_from AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+    AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
+        AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
 LEFT JOIN dw.dim_customer AS dim_customer_key
     ON dim_customer_key.customer_id = src.customer_id
     AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to;

@@ -39,6 +39,16 @@
 
 {% macro dimgen_concat_operator() %} || {% endmacro %}
 
+{% macro dimgen_decimal(value, precision, scale) -%}
+    {{ adapter.dispatch('dimgen_decimal')(value, precision, scale) }}
+{%- endmacro %}
+{% macro default__dimgen_decimal(value, precision, scale) -%}
+    CAST({{ value }} AS {{ dimgen_type_decimal(precision, scale) }})
+{%- endmacro %}
+{% macro duckdb__dimgen_decimal(value, precision, scale) -%}
+    CAST(CAST({{ value }} AS VARCHAR) AS {{ dimgen_type_decimal(precision, scale) }})
+{%- endmacro %}
+
 {% macro dimgen_differs(left, right) %}{{ left }} IS DISTINCT FROM {{ right }}{% endmacro %}
 
 {% macro dimgen_double_quotes(value) %}replace({{ value }}, '"', '""'){% endmacro %}
@@ -58,14 +68,47 @@
 {% macro dimgen_exact_binary(value) %}{{ value }}{% endmacro %}
 
 {% macro dimgen_exact_native(value) %}{{ adapter.dispatch('dimgen_exact_native')(value) }}{% endmacro %}
-{% macro default__dimgen_exact_native(value) %}CAST({{ value }} AS text){% endmacro %}
+{% macro default__dimgen_exact_native(value) %}CAST({{ value }} AS text) COLLATE "C"{% endmacro %}
 {% macro duckdb__dimgen_exact_native(value) %}{{ value }}{% endmacro %}
 
 {% macro dimgen_exact_string(value) %}{{ value }}{% endmacro %}
 
 {% macro dimgen_false() %}false{% endmacro %}
 
+{% macro dimgen_fold(value) %}{{ adapter.dispatch('dimgen_fold')(value) }}{% endmacro %}
+{% macro default__dimgen_fold(value) %}LOWER({{ value }} COLLATE "und-x-icu"){% endmacro %}
+{% macro duckdb__dimgen_fold(value) %}LOWER({{ value }}){% endmacro %}
+
+{% macro dimgen_has_more_decimals(value, scale, unit, room) -%}
+    {{ adapter.dispatch('dimgen_has_more_decimals')(value, scale, unit, room) }}
+{%- endmacro %}
+{% macro default__dimgen_has_more_decimals(value, scale, unit, room) -%}
+    min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
+{%- endmacro %}
+{% macro duckdb__dimgen_has_more_decimals(value, scale, unit, room) -%}
+    typeof({{ value }}) NOT LIKE '%INT%'
+        AND TRY_CAST(CAST({{ value }} AS VARCHAR) AS DECIMAL(38, {{ room }})) % {{ unit }} <> 0
+{%- endmacro %}
+
+{% macro dimgen_has_offset(value) %}{{ adapter.dispatch('dimgen_has_offset')(value) }}{% endmacro %}
+{% macro default__dimgen_has_offset(value) -%}
+    CAST({{ value }} AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
+{%- endmacro %}
+{% macro duckdb__dimgen_has_offset(value) %}regexp_matches(CAST({{ value }} AS VARCHAR), ':.*[^0-9:. ]'){% endmacro %}
+
+{% macro dimgen_in_zone(value, zone) %}timezone({{ zone }}, {{ value }}){% endmacro %}
+
+{% macro dimgen_integer(value, type) %}{{ adapter.dispatch('dimgen_integer')(value, type) }}{% endmacro %}
+{% macro default__dimgen_integer(value, type) %}CAST(CAST({{ value }} AS numeric) AS {{ type }}){% endmacro %}
+{% macro duckdb__dimgen_integer(value, type) %}CAST({{ value }} AS {{ type }}){% endmacro %}
+
+{% macro dimgen_is_blank(value) %}false{% endmacro %}
+
 {% macro dimgen_length(value) %}length({{ value }}){% endmacro %}
+
+{% macro dimgen_read_text(value) %}{{ adapter.dispatch('dimgen_read_text')(value) }}{% endmacro %}
+{% macro default__dimgen_read_text(value) %}CAST({{ value }} AS text){% endmacro %}
+{% macro duckdb__dimgen_read_text(value) %}CAST({{ value }} AS VARCHAR){% endmacro %}
 
 {% macro dimgen_sha256(value) %}{{ adapter.dispatch('dimgen_sha256')(value) }}{% endmacro %}
 {% macro default__dimgen_sha256(value) %}encode(sha256(convert_to({{ value }}, 'UTF8')), 'hex'){% endmacro %}
@@ -76,10 +119,18 @@
 {% macro duckdb__dimgen_string(value) %}CAST({{ value }} AS VARCHAR) COLLATE C{% endmacro %}
 
 {% macro dimgen_string_key(value) %}{{ adapter.dispatch('dimgen_string_key')(value) }}{% endmacro %}
-{% macro default__dimgen_string_key(value) %}rtrim(CAST({{ value }} AS text)) COLLATE "default"{% endmacro %}
+{% macro default__dimgen_string_key(value) %}rtrim(CAST({{ value }} AS text) COLLATE "default"){% endmacro %}
 {% macro duckdb__dimgen_string_key(value) %}rtrim(CAST({{ value }} AS VARCHAR) COLLATE C, ' '){% endmacro %}
 
 {% macro dimgen_strings_differ(left, right) %}{{ left }} IS DISTINCT FROM {{ right }}{% endmacro %}
+
+{% macro dimgen_timestamptz(value) %}{{ adapter.dispatch('dimgen_timestamptz')(value) }}{% endmacro %}
+{% macro default__dimgen_timestamptz(value) %}CAST({{ value }} AS timestamptz){% endmacro %}
+{% macro duckdb__dimgen_timestamptz(value) %}CAST({{ value }} AS TIMESTAMPTZ){% endmacro %}
+
+{% macro dimgen_trimmed_text(value) %}{{ adapter.dispatch('dimgen_trimmed_text')(value) }}{% endmacro %}
+{% macro default__dimgen_trimmed_text(value) %}rtrim(CAST({{ value }} AS text)){% endmacro %}
+{% macro duckdb__dimgen_trimmed_text(value) %}rtrim(CAST({{ value }} AS VARCHAR), ' '){% endmacro %}
 
 {% macro dimgen_true() %}true{% endmacro %}
 

@@ -75,7 +75,7 @@
             {% do parts.append(name ~ ' = ' ~ ('NULL' if row[loop.index0] is none else row[loop.index0])) %}
         {% endfor %}
         {% set problem = [row[-3], table, row[-2] ~ ' for ' ~ parts | join(', ')] | join(': ') if key else row[-2] %}
-        {% if late == 'skip' and row[-3] == 'late_change' %}
+        {% if late == 'skip' and problem.startswith('late_change') %}
             {% do log('Skipped ' ~ row[-1] ~ ' late row(s), such as ' ~ problem, info=true) %}
         {% else %}
             {% do exceptions.raise_compiler_error(problem) %}
@@ -87,10 +87,6 @@
 {% macro dimgen_problem(order, code, cause, key, alias) -%}
     {{ order }} AS dimgen_order, '{{ code }}' AS dimgen_code, {{ cause }} AS dimgen_cause
     {%- for name in key %}, {{ alias }}.{{ name }}{% endfor %}
-{%- endmacro %}
-
-{% macro dimgen_fold(value) -%}
-    LOWER({{ value }})
 {%- endmacro %}
 
 {# A column of the key, as members are told apart by it. #}

@@ -6,9 +6,9 @@ WITH stored_rows AS (
         SUM(CASE WHEN dim.is_current = {{ dimgen_true() }}
             AND dim.valid_to = CAST('9999-12-31 00:00:00' AS {{ dimgen_type_timestamp() }}) THEN 1 ELSE 0 END)
             OVER (PARTITION BY dim.customer_id) AS dimgen_current_rows,
-        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from) AS dimgen_next,
-        FIRST_VALUE(dim.customer_name) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC)
-            AS dimgen_latest_1
+        LEAD(dim.valid_from) OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from ASC) AS dimgen_next,
+        FIRST_VALUE(dim.customer_name)
+            OVER (PARTITION BY dim.customer_id ORDER BY dim.valid_from DESC ROWS UNBOUNDED PRECEDING) AS dimgen_latest_1
     FROM {{ ref('dim_customer').render() }} AS dim
     WHERE dim.customer_id IS NOT NULL
 )

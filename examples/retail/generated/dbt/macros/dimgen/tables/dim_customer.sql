@@ -63,68 +63,41 @@ events AS (
 ),
 
 problems AS (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, customer_id
-    FROM source
-    WHERE customer_id IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', customer_id
+    SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
+    FROM source WHERE customer_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
     FROM (
         SELECT DISTINCT
             customer_id,
             effective_at,
             {{ dimgen_exact_string('customer_name') }} AS customer_name,
             {{ dimgen_exact_string('city') }} AS city,
-            {{ dimgen_exact_string('tier') }} AS tier
+            {{ dimgen_exact_string('tier') }} AS tier,
+            problem
         FROM source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT customer_id FROM source GROUP BY customer_id HAVING COUNT(*) > 1) AS chg
-            WHERE chg.customer_id = src.customer_id
-        )
-    ) AS different_rows
-    GROUP BY customer_id, effective_at
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, customer_id
-    FROM (
-        SELECT src.customer_id, CASE
-            WHEN {{ dimgen_length('src.customer_name') }} > 100 THEN 'customer_name is longer than 100'
-            WHEN {{ dimgen_length('src.city') }} > 50 THEN 'city is longer than 50'
-            WHEN {{ dimgen_length('src.tier') }} > 20 THEN 'tier is longer than 20'
-            WHEN src.effective_at IS NULL THEN 'changed_at is NULL'
-            WHEN src.tick >= CAST('9999-12-31 00:00:00' AS {{ dimgen_type_timestamp() }})
-                THEN 'changed_at is at or past the open end'
-            WHEN src.tick < CAST('1900-01-01 00:00:00' AS {{ dimgen_type_timestamp() }})
-                THEN 'changed_at is before 1900-01-01'
-            WHEN src.tick > {{ dimgen_add_days_to_timestamp(dimgen_change_time('UTC'), 1) }}
-                THEN 'changed_at is more than a day after the change date'
-        END AS cause
-        FROM source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
-    UNION ALL
-    SELECT 5, 'late_change', 'an earlier date contradicts the history', chg.customer_id
+        WHERE customer_id IN (SELECT customer_id FROM source GROUP BY customer_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY customer_id, effective_at
+        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.dim_customer: '", 'problem']) }}, customer_id
+    FROM source WHERE problem IS NOT NULL
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
+    FROM source WHERE tick < CAST('1900-01-01 00:00:00' AS {{ dimgen_type_timestamp() }})
+    UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date', customer_id
+    FROM source WHERE tick > {{ dimgen_add_days_to_timestamp(dimgen_change_time('UTC'), 1) }}
+    UNION ALL SELECT 5, 'late_change: dw.dim_customer: an earlier date contradicts the history', chg.customer_id
     FROM events AS chg
     LEFT JOIN {{ existing }} AS dim ON dim.customer_id = chg.customer_id
         AND chg.tick >= dim.valid_from AND chg.tick < dim.valid_to
-    WHERE chg.action = 'late'
-        AND (dim.customer_key IS NULL
-            OR {{ dimgen_strings_differ('chg.city', 'dim.city') }}
-                OR {{ dimgen_strings_differ('chg.tier', 'dim.tier') }})
+    WHERE chg.action = 'late' AND (dim.customer_key IS NULL OR {{ dimgen_strings_differ('chg.city', 'dim.city') }}
+        OR {{ dimgen_strings_differ('chg.tier', 'dim.tier') }})
 )
 
-SELECT error_code, problem, problems
+SELECT problem, problems
 FROM (
     SELECT
-        error_code,
         {{ dimgen_concat([
-            'error_code',
-            "': dw.dim_customer: '",
-            'cause',
-            dimgen_concat([
-                "' for customer_id = '",
-                'COALESCE(' ~ dimgen_as_text('customer_id') ~ ", 'NULL')",
-            ]),
+            'problem',
+            'COALESCE(' ~ dimgen_concat(["' for customer_id = '", dimgen_as_text('customer_id')]) ~ ", '')",
         ]) }} AS problem,
         COUNT(*) OVER () AS problems,
         ROW_NUMBER() OVER (ORDER BY guard_order) AS step

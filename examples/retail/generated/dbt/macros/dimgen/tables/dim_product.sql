@@ -8,55 +8,32 @@ WITH source AS (
 ),
 
 problems AS (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sku
-    FROM source
-    WHERE sku IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', sku
+    SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
+    FROM source WHERE sku IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
     FROM (
         SELECT DISTINCT
             sku,
             {{ dimgen_exact_string('product_name') }} AS product_name,
             {{ dimgen_exact_string('brand') }} AS brand,
             {{ dimgen_exact_string('category') }} AS category,
-            list_price
+            list_price,
+            problem
         FROM source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT sku FROM source GROUP BY sku HAVING COUNT(*) > 1) AS chg
-            WHERE chg.sku = src.sku
-        )
-    ) AS different_rows
-    GROUP BY sku
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, sku
-    FROM (
-        SELECT src.sku, CASE
-            WHEN {{ dimgen_length('src.sku') }} > 20 THEN 'sku is longer than 20'
-            WHEN {{ dimgen_length('src.product_name') }} > 100 THEN 'product_name is longer than 100'
-            WHEN src.product_name IS NULL THEN 'product_name is NULL'
-            WHEN {{ dimgen_length('src.brand') }} > 50 THEN 'brand is longer than 50'
-            WHEN {{ dimgen_length('src.category') }} > 50 THEN 'category is longer than 50'
-            WHEN {{ dimgen_change_date('UTC') }} >= CAST('9999-12-31' AS date)
-                THEN 'the change date is at or past the open end'
-            WHEN {{ dimgen_change_date('UTC') }} < CAST('1900-01-01' AS date)
-                THEN 'the change date is before 1900-01-01'
-        END AS cause
-        FROM source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
+        WHERE sku IN (SELECT sku FROM source GROUP BY sku HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY sku HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.dim_product: '", 'problem']) }}, sku
+    FROM source WHERE problem IS NOT NULL
+    UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
+    FROM (SELECT 1 AS one) AS no_table WHERE {{ dimgen_change_date('UTC') }} < CAST('1900-01-01' AS date)
 )
 
-SELECT error_code, problem, problems
+SELECT problem, problems
 FROM (
     SELECT
-        error_code,
         {{ dimgen_concat([
-            'error_code',
-            "': dw.dim_product: '",
-            'cause',
-            dimgen_concat(["' for sku = '", 'COALESCE(' ~ dimgen_as_text('sku') ~ ", 'NULL')"]),
+            'problem',
+            'COALESCE(' ~ dimgen_concat(["' for sku = '", dimgen_as_text('sku')]) ~ ", '')",
         ]) }} AS problem,
         COUNT(*) OVER () AS problems,
         ROW_NUMBER() OVER (ORDER BY guard_order) AS step

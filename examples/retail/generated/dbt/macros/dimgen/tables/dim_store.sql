@@ -8,11 +8,9 @@ WITH source AS (
 ),
 
 problems AS (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, store_number
-    FROM source
-    WHERE store_number IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', store_number
+    SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
+    FROM source WHERE store_number IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
     FROM (
         SELECT DISTINCT
             store_number,
@@ -20,46 +18,23 @@ problems AS (
             {{ dimgen_exact_string('region') }} AS region,
             {{ dimgen_exact_string('district') }} AS district,
             {{ dimgen_exact_string('manager') }} AS manager,
-            opened_on
+            opened_on,
+            problem
         FROM source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT store_number FROM source GROUP BY store_number HAVING COUNT(*) > 1) AS chg
-            WHERE chg.store_number = src.store_number
-        )
-    ) AS different_rows
-    GROUP BY store_number
-    HAVING COUNT(*) > 1
-    UNION ALL
-    SELECT 3, 'bad_value', cause, store_number
-    FROM (
-        SELECT src.store_number, CASE
-            WHEN {{ dimgen_length('src.store_name') }} > 100 THEN 'store_name is longer than 100'
-            WHEN {{ dimgen_length('src.region') }} > 50 THEN 'region is longer than 50'
-            WHEN {{ dimgen_length('src.district') }} > 50 THEN 'district is longer than 50'
-            WHEN {{ dimgen_length('src.manager') }} > 100 THEN 'manager is longer than 100'
-            WHEN {{ dimgen_change_date('UTC') }} >= CAST('9999-12-31' AS date)
-                THEN 'the change date is at or past the open end'
-            WHEN {{ dimgen_change_date('UTC') }} < CAST('1900-01-01' AS date)
-                THEN 'the change date is before 1900-01-01'
-        END AS cause
-        FROM source AS src
-    ) AS checked_rows
-    WHERE cause IS NOT NULL
+        WHERE store_number IN (SELECT store_number FROM source GROUP BY store_number HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY store_number HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.dim_store: '", 'problem']) }}, store_number
+    FROM source WHERE problem IS NOT NULL
+    UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
+    FROM (SELECT 1 AS one) AS no_table WHERE {{ dimgen_change_date('UTC') }} < CAST('1900-01-01' AS date)
 )
 
-SELECT error_code, problem, problems
+SELECT problem, problems
 FROM (
     SELECT
-        error_code,
         {{ dimgen_concat([
-            'error_code',
-            "': dw.dim_store: '",
-            'cause',
-            dimgen_concat([
-                "' for store_number = '",
-                'COALESCE(' ~ dimgen_as_text('store_number') ~ ", 'NULL')",
-            ]),
+            'problem',
+            'COALESCE(' ~ dimgen_concat(["' for store_number = '", dimgen_as_text('store_number')]) ~ ", '')",
         ]) }} AS problem,
         COUNT(*) OVER () AS problems,
         ROW_NUMBER() OVER (ORDER BY guard_order) AS step

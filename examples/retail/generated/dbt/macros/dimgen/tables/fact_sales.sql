@@ -22,11 +22,9 @@ WITH source AS (
 ),
 
 problems AS (
-    SELECT 1 AS guard_order, 'null_key' AS error_code, 'the key is NULL' AS cause, sale_id
-    FROM source
-    WHERE sale_id IS NULL
-    UNION ALL
-    SELECT 2, 'duplicate_key', 'rows disagree', sale_id
+    SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
+    FROM source WHERE sale_id IS NULL
+    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
     FROM (
         SELECT DISTINCT
             sale_id,
@@ -35,27 +33,21 @@ problems AS (
             revenue,
             store_number,
             {{ dimgen_exact_string('sku') }} AS sku,
-            customer_id
+            customer_id,
+            problem
         FROM source AS src
-        WHERE EXISTS (
-            SELECT 1
-            FROM (SELECT sale_id FROM source GROUP BY sale_id HAVING COUNT(*) > 1) AS chg
-            WHERE chg.sale_id = src.sale_id
-        )
-    ) AS different_rows
-    GROUP BY sale_id
-    HAVING COUNT(*) > 1
+        WHERE sale_id IN (SELECT sale_id FROM source GROUP BY sale_id HAVING COUNT(*) > 1)
+    ) AS different_rows GROUP BY sale_id HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
+    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.fact_sales: '", 'problem']) }}, sale_id
+    FROM source WHERE problem IS NOT NULL
 )
 
-SELECT error_code, problem, problems
+SELECT problem, problems
 FROM (
     SELECT
-        error_code,
         {{ dimgen_concat([
-            'error_code',
-            "': dw.fact_sales: '",
-            'cause',
-            dimgen_concat(["' for sale_id = '", 'COALESCE(' ~ dimgen_as_text('sale_id') ~ ", 'NULL')"]),
+            'problem',
+            'COALESCE(' ~ dimgen_concat(["' for sale_id = '", dimgen_as_text('sale_id')]) ~ ", '')",
         ]) }} AS problem,
         COUNT(*) OVER () AS problems,
         ROW_NUMBER() OVER (ORDER BY guard_order) AS step

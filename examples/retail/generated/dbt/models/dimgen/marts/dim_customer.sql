@@ -113,10 +113,11 @@ marked AS (
         customer_id,
         city,
         tier,
-        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC) AS customer_name,
+        FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS customer_name,
         MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
         first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step) AS first_tick,
+        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared
@@ -150,7 +151,7 @@ changes AS (
         COALESCE(ver.end_tick, CAST('9999-12-31 00:00:00' AS {{ dimgen_type_timestamp() }})) AS valid_to,
         CASE WHEN ver.end_tick IS NULL THEN {{ dimgen_true() }} ELSE {{ dimgen_false() }} END AS is_current,
         CASE WHEN ver.version_rank = 1 THEN ver.first_tick ELSE ver.start_tick END AS key_tick,
-        CASE WHEN ver.version_rank = 1 THEN COUNT(dim.customer_key)
+        CASE WHEN ver.version_rank = 1 THEN SUM(CASE WHEN dim.customer_key IS NULL THEN 0 ELSE 1 END)
             OVER (PARTITION BY ver.customer_id) END AS versions_before,
         dim.customer_key AS dim_key,
         CASE

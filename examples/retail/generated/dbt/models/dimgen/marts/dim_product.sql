@@ -42,14 +42,14 @@ marked AS (
         sku,
         category,
         list_price,
-        FIRST_VALUE(product_name) OVER (PARTITION BY sku ORDER BY step DESC) AS product_name,
-        FIRST_VALUE(brand) OVER (PARTITION BY sku ORDER BY step DESC) AS brand,
+        FIRST_VALUE(product_name) OVER (PARTITION BY sku ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS product_name,
+        FIRST_VALUE(brand) OVER (PARTITION BY sku ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS brand,
         FIRST_VALUE(CASE WHEN step = 1 THEN previous_brand ELSE old_brand END)
             OVER (PARTITION BY sku ORDER BY CASE WHEN step = 1 OR {{ dimgen_strings_differ('brand', 'old_brand') }}
-                THEN step ELSE 0 END DESC) AS previous_brand,
+                THEN step ELSE 0 END DESC ROWS UNBOUNDED PRECEDING) AS previous_brand,
         is_delete,
         first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY sku ORDER BY step) AS first_tick,
+        FIRST_VALUE(tick) OVER (PARTITION BY sku ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY sku ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared

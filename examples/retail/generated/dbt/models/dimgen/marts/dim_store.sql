@@ -41,12 +41,15 @@ marked AS (
         region,
         district,
         manager,
-        FIRST_VALUE(opened_on) OVER (PARTITION BY store_number ORDER BY step) AS opened_on,
-        FIRST_VALUE(store_name) OVER (PARTITION BY store_number ORDER BY step DESC) AS store_name,
-        FIRST_VALUE(manager) OVER (PARTITION BY store_number ORDER BY step DESC) AS last_of_manager,
-        FIRST_VALUE(region) OVER (PARTITION BY store_number ORDER BY step DESC) AS current_region,
+        FIRST_VALUE(opened_on) OVER (PARTITION BY store_number ORDER BY step ROWS UNBOUNDED PRECEDING) AS opened_on,
+        FIRST_VALUE(store_name) OVER (PARTITION BY store_number ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS store_name,
+        FIRST_VALUE(manager) OVER (PARTITION BY store_number ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS last_of_manager,
+        FIRST_VALUE(region) OVER (PARTITION BY store_number ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
+            AS current_region,
         first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY store_number ORDER BY step) AS first_tick,
+        FIRST_VALUE(tick) OVER (PARTITION BY store_number ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY store_number ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared

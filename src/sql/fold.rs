@@ -1,14 +1,26 @@
-//! Breaks a finished file's long lines. Only here is their length known, since a call's Jinja is longer than its mark.
+//! Breaks long lines. Only in a finished line is the length known, with its indentation and dbt's Jinja.
 //!
 //! It changes nothing but white space between words, so SQL and Jinja mean what they did.
 
-pub(super) const WIDTH: usize = 120;
-/// A line may break before these words, the best first.
-const CLAUSES: &[&str] = &["WHEN ", "THEN ", "ELSE ", "OR ", "AND ", "OVER ", "ON ", "ORDER ", "FROM ", "WHERE "];
+pub(crate) const WIDTH: usize = 120;
+
+/// A line may break before these words. Of two at one depth of brackets, the lower rank is the better.
+const WORDS: &[(usize, &[&str])] = &[
+    (CLAUSE, &["FROM ", "WHERE ", "GROUP BY ", "HAVING ", "ORDER BY "]),
+    (1, &["WHEN ", "THEN ", "ELSE ", "OVER ", "ON ", "ROWS "]),
+    (2, &["OR "]),
+    (3, &["AND "]),
+    (5, &["~ ", "+ ", "| ", "|| ", "<> ", "> ", "< ", "IS DISTINCT ", "IN ", "AS "]),
+];
+const CLAUSE: usize = 0;
+const AFTER_COMMA: usize = 4;
+const AFTER_BRACKET: usize = 8;
+const PER_BRACKET: usize = 10;
 
 /// What a character is part of.
 #[derive(Clone, Copy, Default)]
 struct Place {
+    may_have_jinja: bool,
     /// The quote that will end a literal or name in SQL.
     sql_quote: Option<char>,
     in_jinja: bool,
@@ -25,20 +37,30 @@ struct Break {
     place: Place,
 }
 
-pub(super) fn fold(text: &str) -> String {
-    fold_to(text, WIDTH)
+/// One line of plain SQL, as lines that each end in a newline.
+pub(crate) fn sql_line(line: &str, width: usize) -> String {
+    // Engines differ on whether a backslash escapes a quote, or carries a comment on.
+    if line.len() <= width || line.contains('\\') {
+        return format!("{line}\n");
+    }
+    fold_to(line, width, Place::default())
+}
+
+/// A file of a dbt project.
+pub(crate) fn jinja(text: &str) -> String {
+    fold_to(text, WIDTH, Place { may_have_jinja: true, ..Place::default() })
 }
 
 /// Leaves `kept` as it is: the user's own SQL, whose literals may be spelled in any way.
-pub(super) fn fold_around(text: &str, kept: &str) -> String {
+pub(crate) fn jinja_around(text: &str, kept: &str) -> String {
     match text.rsplit_once(kept) {
-        Some((before, after)) => [fold(before).trim_end_matches('\n'), kept, &fold(after)].concat(),
-        None => fold(text),
+        Some((before, after)) => [jinja(before).trim_end_matches('\n'), kept, &jinja(after)].concat(),
+        None => jinja(text),
     }
 }
 
-fn fold_to(text: &str, width: usize) -> String {
-    let (mut folded, mut place) = (String::with_capacity(text.len()), Place::default());
+fn fold_to(text: &str, width: usize, mut place: Place) -> String {
+    let mut folded = String::with_capacity(text.len());
     for line in text.lines() {
         place.sql_quote = None;
         let margin = " ".repeat(line.len() - line.trim_start_matches(' ').len());
@@ -46,57 +68,65 @@ fn fold_to(text: &str, width: usize) -> String {
             fold_comment(line, &margin, width, &mut folded);
             continue;
         }
-        let mut line = line.to_owned();
+        let (mut start, mut rest, depth) = (String::new(), line, place.depth);
         loop {
-            let (breaks, end) = scan(&line, place);
-            let Some(chosen) = choose(&line, &breaks, margin.len() + 8, width) else {
-                folded.extend([&line, "\n"]);
+            let (breaks, end) = scan(rest, place, width.saturating_sub(start.len()));
+            let Some(chosen) = choose(rest, &breaks, width.saturating_sub(start.len())) else {
+                folded.extend([&start, rest, "\n"]);
                 place = end;
                 break;
             };
-            let (before, after) = line.split_at(chosen.at);
+            let (before, after) = rest.split_at(chosen.at);
             // Two strings in a row are one in Jinja.
             let quote = chosen.place.jinja_quote.map(String::from).unwrap_or_default();
-            folded.extend([if quote.is_empty() { before.trim_end() } else { before }, &quote, "\n"]);
-            line = format!("{margin}    {quote}{after}");
-            place = Place { jinja_quote: None, ..chosen.place };
+            folded.extend([start.as_str(), if quote.is_empty() { before.trim_end() } else { before }, &quote, "\n"]);
+            let is_clause = chosen.rank == CLAUSE + depth * PER_BRACKET;
+            (start, rest, place) =
+                (format!("{margin}{}{quote}", if is_clause { "" } else { "    " }), after, chosen.place);
         }
     }
     folded
 }
 
-/// `shortest` keeps each break from leaving the rest as long as it was.
-fn choose<'a>(line: &str, breaks: &'a [Break], shortest: usize, width: usize) -> Option<&'a Break> {
+fn choose<'a>(line: &str, breaks: &'a [Break], width: usize) -> Option<&'a Break> {
     let (limit, _) = line.char_indices().nth(width)?;
-    let usable = || breaks.iter().filter(|it| it.at > shortest);
-    let rank = |it: &&Break| it.rank + if it.at < limit / 3 { 100 } else { 0 };
+    let margin = line.len() - line.trim_start().len();
+    let usable = || breaks.iter().filter(|it| it.at > margin + 8);
+    let rank = |it: &&Break| it.rank + if it.at < margin + limit.saturating_sub(margin) / 4 { 100 } else { 0 };
     usable().filter(|it| it.at < limit).rev().min_by_key(rank).or_else(|| usable().next())
 }
 
-/// The line's breaks, and the place at its end.
-fn scan(line: &str, mut place: Place) -> (Vec<Break>, Place) {
-    let (mut breaks, mut previous) = (Vec::new(), [' '; 2]);
-    for (at, character) in line.char_indices() {
+/// The line's breaks up to the first that is past `width`, and the place where that reading ends.
+fn scan(line: &str, mut place: Place, width: usize) -> (Vec<Break>, Place) {
+    let (mut breaks, mut previous) = (Vec::<Break>::new(), [' '; 2]);
+    for (count, (at, character)) in line.char_indices().enumerate() {
         let rest = &line[at..];
         let is_open = place.jinja_quote.is_none() && (place.in_jinja || place.sql_quote.is_none());
-        if is_open && !place.in_jinja && (rest.starts_with("--") || rest.starts_with("{#")) {
-            breaks.push(Break { at, rank: 0, place });
+        let is_sql = is_open && !place.in_jinja;
+        if is_sql && (rest.starts_with("--") || (place.may_have_jinja && rest.starts_with("{#"))) {
+            breaks.push(Break { at, rank: 1, place });
             break;
         }
+        let word = || WORDS.iter().find(|(_, words)| words.iter().any(|word| rest.starts_with(word)));
         let kind = match previous {
             _ if character == ' ' => None,
             [_, ' '] if place.jinja_quote.is_some() => Some(1000),
             _ if !is_open => None,
-            [',', ' '] => Some(1),
-            [_, ' '] if !place.in_jinja && CLAUSES.iter().any(|word| rest.starts_with(word)) => Some(0),
-            [_, ' '] if rest.starts_with(['~', '+', '|']) || rest.starts_with("AS ") => Some(3),
-            ['{', ' '] | ['S', ' '] => Some(60),
+            [',', ' '] => Some(AFTER_COMMA),
+            [_, ' '] if line[..at].ends_with(" DISTINCT ") => Some(60),
+            [_, ' '] if let Some((rank, _)) = word() => Some(*rank),
+            ['{' | 'S', ' '] => Some(60),
             [_, ' '] if rest.starts_with('}') => Some(60),
             [_, ' '] => Some(25),
-            [_, '(' | '['] if !rest.starts_with([')', ']']) && (place.in_jinja || previous[1] == '(') => Some(6),
+            [_, '(' | '['] if !rest.starts_with([')', ']']) && (place.in_jinja || previous[1] == '(') => {
+                Some(AFTER_BRACKET)
+            }
             _ => None,
         };
-        breaks.extend(kind.map(|kind| Break { at, rank: place.depth * 10 + kind, place }));
+        breaks.extend(kind.map(|kind| Break { at, rank: place.depth * PER_BRACKET + kind, place }));
+        if kind.is_some() && count > width && at > line.len() - line.trim_start().len() + 8 {
+            break;
+        }
         place.read(previous[1], character);
         previous = [previous[1], character];
     }
@@ -110,12 +140,15 @@ impl Place {
             self.is_escaped = !self.is_escaped && character == '\\';
             return;
         }
+        let is_plain = !self.may_have_jinja;
         match (self.in_jinja, previous, character) {
-            (false, '{', '{' | '%') => (self.in_jinja, self.depth) = (true, self.depth + 1),
+            (false, '{', '{' | '%') if !is_plain => (self.in_jinja, self.depth) = (true, self.depth + 1),
             (true, '}' | '%', '}') => (self.in_jinja, self.depth) = (false, self.depth.saturating_sub(1)),
             (true, _, '\'' | '"') => self.jinja_quote = Some(character),
             (false, ..) if self.sql_quote.is_some() => self.sql_quote = self.sql_quote.filter(|it| *it != character),
-            (false, _, '\'' | '"') => self.sql_quote = Some(character),
+            (false, _, '\'' | '"' | '`') => self.sql_quote = Some(character),
+            // A doubled bracket is part of a T-SQL name.
+            (false, _, '[') | (false, ']', ']') if is_plain => self.sql_quote = Some(']'),
             (_, _, '(' | '[') | (true, _, '{') => self.depth += 1,
             (_, _, ')' | ']') => self.depth = self.depth.saturating_sub(1),
             // The first brace of a tag's end has a space before it, and a dict's has none.
@@ -143,7 +176,21 @@ fn fold_comment(line: &str, margin: &str, width: usize, folded: &mut String) {
 
 #[cfg(test)]
 mod tests {
-    use super::fold_to as fold;
+    use super::*;
+
+    fn fold(text: &str, width: usize) -> String {
+        fold_to(text, width, Place { may_have_jinja: true, ..Place::default() })
+    }
+
+    #[test]
+    fn no_engines_quoted_name_is_broken() {
+        for name in ["[one ]] two, three]", "`one two, three`", "\"one '{{ two, three\""] {
+            assert_eq!(
+                sql_line(&format!("SELECT first, {name}, last"), 16),
+                format!("SELECT first,\n    {name},\n    last\n")
+            );
+        }
+    }
 
     #[test]
     fn sql_breaks_before_a_clause_and_never_in_a_literal() {

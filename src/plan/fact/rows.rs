@@ -1,0 +1,69 @@
+//! A fact's source rows, in the types of the fact and of its dimensions.
+
+use crate::model::{Column, DataType, Missing, TimeZone};
+use crate::plan::fact_table::{FactTable, Purpose, Unstored};
+use crate::plan::lookup::Join;
+use crate::plan::source::{self, Reader, Source};
+use crate::sql::{Session, Sql};
+
+pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
+    let (sql, spec) = (&*fact.sql, &fact.spec);
+    let is_date = |column: &Column| spec.lookups.iter().flat_map(|it| &it.at).any(|at| reads(column, at));
+    let value = |column: &Column, stage: fn(&Sql, &str, &DataType) -> String| {
+        let raw = source::read(sql, &column.from);
+        let date = is_date(column).then(|| date(sql, &raw, &column.data_type, &fact.zone, session)).flatten();
+        date.unwrap_or_else(|| stage(sql, &raw, &column.data_type))
+    };
+    let keys =
+        spec.key.iter().zip(&fact.key.columns).map(|(it, column)| (it, &column.name, value(it, Sql::staged_key)));
+    let mut reader = Reader::new(sql, &spec.source, keys.collect());
+
+    for (column, staged) in spec.columns.iter().zip(&fact.columns) {
+        reader.stage(&staged.name, value(column, Sql::staged));
+        reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
+    }
+    for (column, Unstored { from, purpose }) in &fact.unstored {
+        let (raw, data_type) = (reader.raw(from), &column.data_type);
+        let value = match purpose {
+            Purpose::Key => Some(sql.staged_key(&raw, data_type)),
+            Purpose::Date(zone) => date(sql, &raw, data_type, zone, session),
+            Purpose::Fill => None,
+        };
+        reader.stage(&column.name, value.unwrap_or_else(|| sql.staged(&raw, data_type)));
+    }
+    fact.joins.iter().for_each(|join| check_lookup(sql, join, &mut reader));
+    reader.finish()
+}
+
+fn reads(column: &Column, from: &str) -> bool {
+    column.from.eq_ignore_ascii_case(from)
+}
+
+/// A value that dates a lookup, if its type is one of a date.
+fn date(sql: &Sql, raw: &str, data_type: &DataType, zone: &TimeZone, session: Session) -> Option<String> {
+    match data_type {
+        DataType::Date => Some(sql.cast(&sql.wall_clock(raw, zone, session), data_type)),
+        DataType::Timestamp => Some(sql.wall_clock(raw, zone, session)),
+        DataType::TimestampTz => Some(sql.instant(raw, zone, session)),
+        _ => None,
+    }
+}
+
+fn check_lookup(sql: &Sql, Join { spec, table, fill, at_in_own_zone, .. }: &Join, reader: &mut Reader) {
+    let matched = spec.matches.iter().zip(&table.key.columns).map(|(from, key)| (from, key, true));
+    let filled = spec.fill.iter().zip(fill).map(|((_, from), (target, _))| (from, target, false));
+    for (from, target, is_key) in matched.chain(filled) {
+        reader.refuse_loss(from, &target.data_type, is_key);
+        if spec.missing == Missing::Infer {
+            let raw = reader.raw(from);
+            reader.refuse_too_long(&target.label, &raw, &target.data_type, is_key);
+        }
+    }
+    let Some(at) = &spec.at else { return };
+    reader.refuse_loss(at, &DataType::Timestamp, false);
+    // The stored time would be on another zone's clock when the lookup is done again.
+    if at_in_own_zone.is_some() && spec.rekey.is_some() {
+        let condition = sql.has_offset(&reader.raw(at));
+        reader.refuse(condition, &format!("{at} has an offset: for rekey, store it as timestamptz"));
+    }
+}
