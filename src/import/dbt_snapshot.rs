@@ -85,7 +85,7 @@ pub(super) fn read_block(input: &Input) -> Result<Draft, Diagnostic> {
 fn draft(input: &Input, snapshot: Snapshot, rendered: &Rendered) -> Result<Draft, Diagnostic> {
     let Snapshot { name, description, mut config, columns, .. } = snapshot;
     // dbt builds a table in one node, so there the dimension is a new model beside the snapshot.
-    let take_over = (input.dialect == Dialect::Dbt).then(|| name.clone());
+    let take_over = (input.dialect == Dialect::Dbt).then(|| ("ref", name.clone()));
     let table = if take_over.is_some() { successor(&name) } else { config.alias.take().unwrap_or(name) };
     let place = [config.schema.as_ref().and(config.database.take()), config.schema.take(), Some(table)];
     let place: Result<Vec<_>, _> = place.iter().flatten().map(|part| dbt_jinja::render(input, part)).collect();
@@ -124,6 +124,19 @@ fn draft(input: &Input, snapshot: Snapshot, rendered: &Rendered) -> Result<Draft
         }
     }
     Ok(draft)
+}
+
+/// In dbt, a table that a snapshot has made is taken over too.
+pub(super) fn recognise_table(input: &Input, draft: &mut Draft) {
+    if input.dialect != Dialect::Dbt || draft.column("dbt_scd_id").is_none() {
+        return;
+    }
+    draft.take_over = Some(("table", draft.name.join(".")));
+    draft.name.last_mut().into_iter().for_each(|name| *name = successor(name));
+    draft.deletes_when_absent = draft.column("dbt_is_deleted").is_some();
+    if !draft.deletes_when_absent {
+        draft.notes.push("If the snapshot has `hard_deletes: invalidate`, add `deletes: {when_absent: true}`.".into());
+    }
 }
 
 /// `dim_customers` for `customers_snapshot`.

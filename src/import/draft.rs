@@ -15,8 +15,8 @@ pub(super) struct Draft {
     pub indexes: Vec<Index>,
     /// Whether the file states the history's conventions, which a table's definition does not.
     pub is_snapshot: bool,
-    /// The dbt snapshot whose rows a new dimension is to start with.
-    pub take_over: Option<String>,
+    /// The dbt snapshot whose rows a new dimension is to start with: the key under `take_over`, and its value.
+    pub take_over: Option<(&'static str, String)>,
     /// What to say above the spec.
     pub notes: Vec<String>,
 }

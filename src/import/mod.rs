@@ -35,6 +35,9 @@ pub(crate) struct Input<'a> {
 /// The text of a valid spec.
 pub(crate) fn import(input: &Input) -> Result<String, Diagnostics> {
     let mut draft = input.read()?;
+    if !draft.is_snapshot {
+        dbt_snapshot::recognise_table(input, &mut draft);
+    }
     guess::complete(&mut draft).map_err(|reason| input.error(reason))?;
     let spec = write::spec(&draft, &input.path.file_name().unwrap_or_default().to_string_lossy());
     match Project::from_sources(&[("the imported spec", &spec)]) {

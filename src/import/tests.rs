@@ -111,6 +111,19 @@ fn a_snapshots_schema_may_be_jinja() {
 }
 
 #[test]
+fn in_dbt_a_snapshots_table_is_taken_over() {
+    let table = "CREATE TABLE old.customers_snapshot (id int, city text, dbt_scd_id text, dbt_updated_at timestamp,
+        dbt_valid_from timestamp, dbt_valid_to timestamp, dbt_is_deleted text)";
+    let spec = try_import("t.sql", Dialect::Dbt, table).unwrap();
+    for line in
+        ["dimension: old.dim_customers", "{when_absent: true, flag", "take_over: {table: old.customers_snapshot}"]
+    {
+        assert!(spec.contains(line), "{spec}");
+    }
+    assert_eq!(dimension("t.sql", Dialect::Postgres, table).name.to_string(), "old.customers_snapshot");
+}
+
+#[test]
 fn takes_the_open_end_from_the_default() {
     for (default, open_end) in
         [("99991231", "9999-12-31T00:00:00"), ("9999-12-31 23:59:59.9999999", "9999-12-31T23:59:59.9999999")]

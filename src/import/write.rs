@@ -21,10 +21,10 @@ pub(super) fn spec(draft: &Draft, file_name: &str) -> String {
     attributes(&mut yaml, draft);
     history(&mut yaml, draft);
     flags(&mut yaml, draft);
-    if let Some(snapshot) = &draft.take_over {
+    if let Some((key, snapshot)) = &draft.take_over {
         yaml.line("dbt:".into(), []);
         yaml.line("  snapshot: false".into(), []);
-        yaml.line(format!("  take_over: {{ref: {}}}", scalar(snapshot)), []);
+        yaml.line(format!("  take_over: {{{key}: {}}}", scalar(snapshot)), []);
     }
     for column in draft.with(Part::LeftOut) {
         let why = column.guess.as_ref().map(|why| format!(" (guess: {why})")).unwrap_or_default();

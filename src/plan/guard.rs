@@ -18,7 +18,12 @@ pub(crate) struct Guard {
     #[serde(skip)]
     subject: Subject,
     #[serde(skip)]
-    key: Key,
+    pub key: Key,
+    /// What [`Self::new`] was given, for an engine whose guard of duplicates serves every table.
+    #[serde(skip)]
+    pub dating: Vec<String>,
+    #[serde(skip)]
+    pub values: Vec<(String, DataType)>,
     /// The stage that has each row's problem.
     checked: Relation,
     null_key: String,
@@ -108,7 +113,7 @@ impl Guard {
             distinct: (!is_as_it_stands).then(|| listed.collect()),
             member_as_key: key.member_as_key().join(", "),
             is_simple: key.columns.len() == 1 && !key.ignores_case(),
-            one_row_for: join([key.list("")].into_iter().chain(dating), ", "),
+            one_row_for: join([key.list("")].into_iter().chain(dating.clone()), ", "),
             sound_rows: sql.spell().count_if.of("problem IS NULL"),
             suspects: None,
             written: None,
@@ -116,6 +121,8 @@ impl Guard {
         Self {
             subject,
             key: key.clone(),
+            dating: dating.collect(),
+            values: values.iter().map(|(name, data_type)| ((*name).to_owned(), (*data_type).clone())).collect(),
             checked: Stage::Source.into(),
             null_key: wording.problem(
                 "null_key",

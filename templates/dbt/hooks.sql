@@ -19,7 +19,6 @@
     [[ {{ call }} ]]
 {% endfor %}
 {% if guard.query %}
-    [[ dimgen_set_session(«{{ guard.zone }}») ]]
 {% if guard.existing %}
     [% set existing = {{ guard.existing }}() %]
 {% endif %}
@@ -27,9 +26,6 @@
 {{ guard.query }}
     [% endset %]
     [[ dimgen_stop_on(first_problem{{ ", late='skip'" if guard.skips_late_rows else '' }}) ]]
-{% endif %}
-{% if guard.after %}
-    [[ {{ guard.after }} ]]
 {% endif %}
 [% endmacro %]
 {% endfor %}

@@ -33,6 +33,14 @@ fn all_type_2_is_a_plain_snapshot_and_model() {
 }
 
 #[test]
+fn a_plain_tables_own_files_have_at_most_120_lines() {
+    let files = generate(&PLAIN.replace("  tier: {type: string(9), scd: 2}\n", ""), &[]).unwrap();
+    let own = files.iter().filter(|(path, _)| path.contains("dim_customer"));
+    let lines: usize = own.map(|(_, text)| text.lines().count()).sum();
+    assert!(lines <= 120, "{lines}");
+}
+
+#[test]
 fn an_existing_project_gets_only_files_and_macros_with_dimgens_name() {
     let files = generate(PLAIN, &[("dimgen.yml", "dbt: {existing_project: true}")]).unwrap();
     for (path, text) in &files {
@@ -182,6 +190,6 @@ fn a_file_of_shared_macros_can_be_overridden() {
 fn a_fact_may_allow_a_far_change_date() {
     let fact = "{fact: dw.sales, source: {table: stg.sales, allow_future: true}, key: {id: int}}";
     let hooks = |fact: &str| generate(PLAIN, &[("sales.yml", fact)]).unwrap()["macros/dimgen/tables/sales.sql"].clone();
-    assert!(!hooks(fact).contains("dimgen_check_clock"));
-    assert!(hooks(&fact.replace("true", "false")).contains("dimgen_check_clock"));
+    assert!(hooks(fact).contains("allow_future=true"));
+    assert!(!hooks(&fact.replace("true", "false")).contains("allow_future"));
 }

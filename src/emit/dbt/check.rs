@@ -32,6 +32,7 @@ const STAND_INS: &[(&str, &str)] = &[
     ("dimgen_check_sample", ""),
     ("dimgen_check_table", ""),
     ("dimgen_check_take_over", ""),
+    ("dimgen_check_view", ""),
     ("config", ""),
     ("is_incremental", ""),
 ];

@@ -29,18 +29,15 @@ pub(crate) struct Load {
     pub upstream: Upstream,
     /// The source's columns whose text must reach staging as it is.
     pub text_columns: Vec<String>,
-    /// The zone of its change date.
-    pub zone: String,
-    pub allows_future: bool,
     pub skips_late_rows: bool,
     /// The loads of the dimensions that it adds placeholders to.
     pub infers_for: Vec<usize>,
     /// Its staging model, and the stages that a query takes in as it reads them.
     pub source: Derived,
     pub stages: Vec<Derived>,
-    pub guard: Guard,
-    /// The guard without what needs a dimension, if the dimension must wait for it.
-    pub source_guard: Option<Guard>,
+    /// The shared guards of its source, and a query for the faults that no shared macro can find.
+    pub check_source: Call,
+    pub guard: Option<Guard>,
     pub writes: Vec<Write>,
     /// What must find no row, and what only warns.
     pub checks: Checks,
@@ -77,11 +74,7 @@ impl Load {
                 Step::Write(write) => writes.push(write),
             }
         }
-        // dbt has no report, so the guard tells of the rows to skip.
-        let mut guard = guard?;
-        guard.late = guard.late.or(guard.skipped.take());
-        // A shared macro looks at the clock.
-        guard.far_future = None;
+        let guard = guard?;
         Some(Self {
             target,
             side_table: None,
@@ -90,14 +83,12 @@ impl Load {
             rules: Vec::new(),
             upstream: upstream.clone(),
             text_columns: Vec::new(),
-            zone: routine.zone.name,
-            allows_future: false,
             skips_late_rows: false,
             infers_for: Vec::new(),
             source: source?,
             stages,
-            guard,
-            source_guard: None,
+            check_source: shared::check_source(&guard, &routine.zone.name),
+            guard: beyond_the_source(guard),
             writes,
             checks: Checks::Own(checks),
             warnings: None,
@@ -114,12 +105,12 @@ impl Load {
         let spec = &table.spec;
         let (checks, warnings) = checks::Checks::new(table).apart_from_warnings();
         let read = spec.business_key.iter().chain(spec.attributes.iter().map(|attribute| &attribute.column));
+        let dated_by = spec.source.effective_at.iter().map(|column| column.name.clone());
         let mut load = Self {
             side_table: spec.splices().then(|| Target::of_side_table(table)),
             key_store: spec.key_store().cloned(),
             rules: outline::dimension_rules(table),
-            text_columns: text_columns(read),
-            allows_future: spec.source.allow_future,
+            text_columns: text_columns(read).into_iter().chain(dated_by).collect(),
             skips_late_rows: spec.late == Late::Skip,
             warnings,
             views: if table.sql.settings.dbt.omits_views { Vec::new() } else { views(table) },
@@ -129,9 +120,8 @@ impl Load {
         };
         if defaults::is_snapshotted(spec, &table.sql) {
             let (snapshot, stages) = snapshot::plan(table);
-            (load.guard.late, load.guard.delete_limit) = (None, None);
             let checks = shared::check_history(table).map_or(load.checks, Checks::Shared);
-            return Some(Self { snapshot: Some(snapshot), stages, writes: Vec::new(), checks, ..load });
+            return Some(Self { snapshot: Some(snapshot), stages, guard: None, writes: Vec::new(), checks, ..load });
         }
         load.check_table = Some(shared::check_table(table));
         load.check_take_over = spec.dbt.take_over.as_ref().map(|_| shared::check_take_over(table));
@@ -149,19 +139,31 @@ impl Load {
 
         let load =
             Self::new(fact::load::routine(table), Target::of_fact(table), &spec.source, fact::checks::query(table))?;
-        let mut source_guard = load.guard.clone();
-        let reads_dimensions = !std::mem::take(&mut source_guard.required).is_empty();
         Some(Self {
             rules: outline::fact_rules(table),
             text_columns: text_columns(spec.key.iter().chain(&spec.columns)).into_iter().chain(matched).collect(),
-            source_guard: (reads_dimensions && !infers_for.is_empty()).then_some(source_guard),
-            allows_future: spec.allow_future,
             infers_for,
             staged_names: table.stored().map(|column| column.name.to_lowercase()).collect(),
             options: spec.dbt.clone(),
             ..load
         })
     }
+
+    /// Whether a dimension must wait for the guards of this source, while its other guards wait for a dimension.
+    pub fn has_source_guard(&self) -> bool {
+        self.guard.is_some() && !self.infers_for.is_empty()
+    }
+}
+
+/// The guard without what `dimgen_check_source` does, if anything is left.
+fn beyond_the_source(mut guard: Guard) -> Option<Guard> {
+    (guard.far_future, guard.duplicates) = (None, None);
+    // dbt has no report, so the guard tells of the rows to skip.
+    guard.late = guard.late.or(guard.skipped.take());
+    let of_dates = !guard.change_date.is_empty() || !guard.row_dates.is_empty();
+    let of_order = guard.mixed_offsets.is_some() || guard.runs_backwards.is_some();
+    let of_history = guard.delete_limit.is_some() || guard.late.is_some();
+    (of_dates || of_order || of_history || !guard.required.is_empty()).then_some(guard)
 }
 
 fn views(table: &Arc<Table>) -> Vec<View> {
@@ -177,9 +179,10 @@ fn views(table: &Arc<Table>) -> Vec<View> {
     [view("_current", "current", "One row for each member that exists today.")].into_iter().chain(history).collect()
 }
 
-/// A seed would read `007` as a number, and a long number as a less exact one.
+/// A seed would read `007` as a number and a long number as a less exact one, and would drop an offset.
 fn text_columns<'a>(columns: impl Iterator<Item = &'a Column>) -> Vec<String> {
-    use DataType::{BigInt, Decimal, Double, String, TimestampTz, Uuid};
-    let is_delicate = |of: &DataType| matches!(of, String(_) | BigInt | Decimal { .. } | Double | TimestampTz | Uuid);
+    use DataType::{BigInt, Decimal, Double, Native, String, TimestampTz, Uuid};
+    let is_delicate =
+        |of: &DataType| matches!(of, String(_) | Native(_) | BigInt | Decimal { .. } | Double | TimestampTz | Uuid);
     columns.filter(|column| is_delicate(&column.data_type)).map(|column| column.from.clone()).collect()
 }

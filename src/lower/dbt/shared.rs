@@ -6,11 +6,24 @@ use super::call::{Call, kind, staged};
 use super::snapshot_columns::SnapshotColumns;
 use crate::model::{DeleteSignal, End, Grain, KeyStrategy, Late, NodeSchema, Role};
 use crate::plan::column::Col;
+use crate::plan::guard::Guard;
 use crate::plan::table::Table;
 
 const OPEN_END: &str = "9999-12-31";
 
-/// The guards that need a snapshot's rows, and those of its change date.
+/// The guards that any load has, which need only its source.
+pub(super) fn check_source(guard: &Guard, zone: &str) -> Call {
+    let values: Vec<_> = guard.values.iter().map(|(name, data_type)| (name.clone(), kind(data_type))).collect();
+    Call::new("dimgen_check_source")
+        .with("key", staged(&guard.key.columns))
+        .with("columns", values)
+        .with("dated_by", guard.dating.clone())
+        .with("ignore_case", guard.key.ignores_case())
+        .with_default("zone", zone, "UTC")
+        .with("allow_future", guard.far_future.is_none())
+}
+
+/// All the guards of a snapshot.
 pub(super) fn check_snapshot(columns: &SnapshotColumns) -> Call {
     let (table, spec) = (columns.table, &columns.table.spec);
     let names = |picked: fn(Role) -> bool| table.all(picked).map(|column| column.name.clone()).collect::<Vec<_>>();
@@ -25,6 +38,7 @@ pub(super) fn check_snapshot(columns: &SnapshotColumns) -> Call {
         .with("versioned", Some(names(Role::is_versioned)).filter(|it| *it != names(Role::is_attribute)))
         .with("carried", names(Role::ignores_null))
         .with("kept", columns.renamed())
+        .with("reason", spec.reason_source().is_some())
         .with("ignore_case", table.key.ignores_case())
         .with("deletes", deletes)
         .with("gaps", spec.deletes_leave_gaps())
@@ -36,6 +50,7 @@ pub(super) fn check_snapshot(columns: &SnapshotColumns) -> Call {
         .with_default("valid_from", label(table, Role::ValidFrom), "valid_from")
         .with("first_valid_from", table.fixed_starts().into_iter().max().map(|start| tick(start, spec.grain)))
         .with_default("open_end", open_end(table), OPEN_END)
+        .with("allow_future", spec.source.allow_future)
 }
 
 /// What stops an incremental dimension from carrying on a table that does not suit it.

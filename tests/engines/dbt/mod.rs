@@ -28,6 +28,7 @@ engine_tests! {
     switches_keep_history_or_are_refused => switches::keep_history_or_are_refused(Target::Postgres);
     targets_stay_apart => targets::stay_apart(Target::Postgres);
     take_over_on_postgres => take_over::keeps_every_version(Target::Postgres);
+    take_over_on_duckdb => take_over::keeps_every_version(Target::Duckdb);
     properties_and_views => properties::reach_dbt(Target::Postgres);
     features_that_no_case_has => scenarios::features_that_no_case_has();
     existing_project_with_yaml => scenarios::into_an_existing_project(Target::Postgres, "yaml");

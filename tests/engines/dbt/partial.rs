@@ -60,7 +60,8 @@ unknown_member: true"
 
     dbt.succeed(&format!("{BUILD} --sample {}", json!({"start": "2026-03-01", "end": "2026-03-09"})), "2026-03-02")?;
     // The staging views still hold only the sample.
-    let later = dbt.run(&format!("{BUILD} --exclude stg_dimgen__*"), &json!({"change_date": "2026-03-03"}))?;
+    let later =
+        dbt.run(&format!("{BUILD} --exclude customers stg_dimgen__*"), &json!({"change_date": "2026-03-03"}))?;
     later.failed_in(&["snapshotted_snapshot", "copied", "fed"].map(|node| (node, "holds only a sample")))?;
     for (table, ..) in DIMENSIONS {
         dbt.warehouse.expect(

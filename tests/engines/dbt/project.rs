@@ -45,7 +45,13 @@ impl Dbt {
         } else {
             let file = folder.join("warehouse.duckdb");
             let engine = Duckdb::in_file(bridge.session()?, &file)?;
-            let output = json!({"type": "duckdb", "path": file, "settings": {"TimeZone": SESSION_ZONE}});
+            let settings = json!({
+                "TimeZone": SESSION_ZONE,
+                "default_collation": "nocase",
+                "default_order": "desc",
+                "default_null_order": "nulls_first",
+            });
+            let output = json!({"type": "duckdb", "path": file, "settings": settings});
             (output, Warehouse::on(target, Box::new(engine))?)
         };
         output["schema"] = json!(warehouse.own("dw.").trim_end_matches('.'));

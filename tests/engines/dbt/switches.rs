@@ -74,10 +74,10 @@ pub fn keep_history_or_are_refused(target: Target) -> Outcome {
     generate(&mut dbt, false, "")?;
     let is_stale = "write `dbt: {snapshot: false}`";
     let snapshots = KEPT.map(|(name, ..)| format!("{name}_snapshot"));
-    let select = format!("--exclude-resource-type test --select +{}", KEPT.map(|it| it.0).join(" +"));
+    let select = format!("--select +{}", KEPT.map(|it| it.0).join(" +"));
     night(
         &mut dbt,
-        &format!("build {select}"),
+        &format!("{BUILD} {select}"),
         "Metz",
         "2026-03-04",
         &snapshots.each_ref().map(|it| (&**it, is_stale)),
@@ -85,7 +85,7 @@ pub fn keep_history_or_are_refused(target: Target) -> Outcome {
     night(&mut dbt, &format!("run {select}"), "Metz", "2026-03-04", &KEPT.map(|it| (it.0, is_stale)))?;
 
     generate(&mut dbt, false, "dbt: {snapshot: false}")?;
-    night(&mut dbt, &format!("build {select}"), "Metz", "2026-03-04", &[])?;
+    night(&mut dbt, &format!("{BUILD} {select}"), "Metz", "2026-03-04", &[])?;
     let history = |name| format!("SELECT city, valid_from FROM dw.{name}");
     for (name, ..) in KEPT {
         let all = "[[Lyon, 2026-03-01], [Pau, 2026-03-02], [Nice, 2026-03-03], [Metz, 2026-03-04]]";

@@ -10,11 +10,21 @@ use crate::common::table::rows;
 use crate::harness::{Outcome, Target};
 
 const PROJECT: &str = "{name: theirs, profile: dimgen}";
-const COLUMNS: &str = "[{name: id, data_type: int}, {name: city, data_type: text}, {name: at, data_type: timestamp}]";
+const COLUMNS: &str = "[{name: id, data_type: int}, {name: city, data_type: text}, {name: seen, data_type: timestamp}]";
+
+/// The older form, which gives no types.
+const BLOCK: &str = "{% snapshot check_new_record_snapshot %}
+{{ config(unique_key=['id'], strategy='check', check_cols='all', hard_deletes='new_record') }}
+select id, city, seen from {{ ref('customers') }}
+{% endsnapshot %}";
+
+fn extension(definition: &str) -> &'static str {
+    if definition == BLOCK { "sql" } else { "yml" }
+}
 
 /// Each snapshot's entity, `hard_deletes` and definition.
 fn snapshots() -> Vec<(String, &'static str, String)> {
-    let strategies = [("check", "check_cols: [city]"), ("timestamp", "updated_at: at")];
+    let strategies = [("check", "check_cols: [city]"), ("timestamp", "updated_at: seen")];
     let of = |(strategy, setting), deletes| {
         let name = format!("{strategy}_{deletes}");
         let conventions = match deletes {
@@ -22,9 +32,10 @@ fn snapshots() -> Vec<(String, &'static str, String)> {
             _ => "",
         };
         let config = format!("unique_key: id, strategy: {strategy}, {setting}, hard_deletes: {deletes}{conventions}");
-        let text = format!(
+        let yaml = format!(
             "snapshots: [{{name: {name}_snapshot, relation: ref('customers'), config: {{{config}}}, columns: {COLUMNS}}}]"
         );
+        let text = if name == "check_new_record" { BLOCK.into() } else { yaml };
         (name, deletes, text)
     };
     strategies.iter().flat_map(|it| ["ignore", "invalidate", "new_record"].map(|deletes| of(*it, deletes))).collect()
@@ -32,7 +43,7 @@ fn snapshots() -> Vec<(String, &'static str, String)> {
 
 fn import(definition: &str) -> Outcome<String> {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("snapshot.yml");
+    let file = folder.path().join("snapshot").with_extension(extension(definition));
     std::fs::write(&file, definition).unwrap();
     let mut dimgen = Command::new(env!("CARGO_BIN_EXE_dimgen"));
     let output = dimgen.arg("import").arg(file).args(["--dialect", "dbt"]).output().unwrap();
@@ -42,9 +53,10 @@ fn import(definition: &str) -> Outcome<String> {
 
 pub fn keeps_every_version(target: Target) -> Outcome {
     let mut dbt = Dbt::new(target)?;
-    dbt.warehouse.create_staging("stg.customer", &[("id", "int"), ("city", "string"), ("at", "timestamp")])?;
+    dbt.warehouse.create_staging("stg.customer", &[("id", "int"), ("city", "string"), ("seen", "timestamp")])?;
     let snapshots = snapshots();
-    let paths: Vec<_> = snapshots.iter().map(|(name, ..)| format!("snapshots/{name}.yml")).collect();
+    let paths: Vec<_> =
+        snapshots.iter().map(|(name, _, text)| format!("snapshots/{name}.{}", extension(text))).collect();
     let mut theirs = vec![("dbt_project.yml", PROJECT), ("models/customers.sql", "SELECT * FROM stg.customer")];
     theirs.extend(paths.iter().zip(&snapshots).map(|(path, (.., text))| (path.as_str(), text.as_str())));
     dbt.replace_project(theirs.iter().map(|(path, text)| (path.to_string(), dbt.warehouse.own(text))).collect())?;
@@ -65,12 +77,12 @@ pub fn keeps_every_version(target: Target) -> Outcome {
     specs[1].1 = first.replace("{ref: ", "{table: dw.");
     let other = |name: &str, spec: &str| (format!("{name}.yml"), spec.replace("dim_check_ignore", name));
     specs.push(other("lost", &first.replace("{ref: ", "{table: dw.no_")));
-    specs.push(other("wider", &first.replace("columns:", "columns:\n  town: {type: string, scd: 2, from: city}")));
+    specs.push(other("wider", &first.replace("\ncolumns:", "\ncolumns:\n  town: {type: string, scd: 2, from: city}")));
     dbt.generate(&specs, &theirs)?;
     let refusals = [("lost", "there is no"), ("wider", "lacks town")];
     dbt.run(BUILD, &json!({}))?.failed_in(&refusals)?;
     let versions =
-        |table: &str| format!("SELECT dbt_scd_id, id, city, at, dbt_valid_from, dbt_valid_to FROM dw.{table}");
+        |table: &str| format!("SELECT dbt_scd_id, id, city, seen, dbt_valid_from, dbt_valid_to FROM dw.{table}");
     for (name, ..) in &snapshots {
         let old = dbt.warehouse.query(&versions(&format!("{name}_snapshot")))?;
         let new = dbt.warehouse.query(&versions(&format!("dim_{name}")))?;

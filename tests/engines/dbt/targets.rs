@@ -31,5 +31,14 @@ pub fn stay_apart(target: Target) -> Outcome {
 
     // The table is now development's own, and as safe as any.
     dbt.warehouse.execute(&format!("DROP TABLE {0}dev_{0}dw.dim_customer_snapshot", dbt.warehouse.prefix()))?;
-    dbt.run("snapshot", &json!({}))?.failed_with("would replace")
+    dbt.run("snapshot", &json!({}))?.failed_with("would replace")?;
+
+    // dbt would build over a clone that is a view as if it had no rows.
+    dbt.switch_to("test")?;
+    let names = CUSTOMER.replace("dim_customer", "dim_name").replace("scd: 2", "scd: 1");
+    dbt.generate(&[("name.yml", names.as_str()), ("dimgen.yml", "dbt: {production_targets: test}")], &[])?;
+    dbt.succeed(BUILD, "2026-03-02")?;
+    let state = dbt.switch_to("dev")?;
+    dbt.succeed(&format!("clone --select dim_name --state {state}"), "2026-03-02")?;
+    dbt.run(BUILD, &json!({}))?.failed_in(&[("dim_name", "is a view")])
 }

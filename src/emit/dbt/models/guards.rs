@@ -10,10 +10,9 @@ use crate::emit::dbt::expression::{self, reference, text};
 use crate::emit::dbt::project::{Context, Runs};
 use crate::emit::query::Spelled;
 use crate::emit::templates::value;
-use crate::lower::dbt::call::{Argument, Call};
+use crate::lower::dbt::call::Argument;
 use crate::lower::dbt::load::{Checks, Load};
 use crate::lower::dbt::target::Target;
-use crate::plan::guard::Guard;
 use crate::sql::layout;
 
 impl SpecFiles<'_> {
@@ -21,7 +20,9 @@ impl SpecFiles<'_> {
         let table = &self.node.table;
         let checks = match &self.load.checks {
             Checks::Shared(call) => marks::printed(&expression::call(call, &[reference(&self.node.name)])),
-            Checks::Own(query) => self.query().alone(query)?,
+            Checks::Own(query) => {
+                format!("{}\n{}", marks::printed("dimgen_set_session('UTC')"), self.query().alone(query)?)
+            }
         };
         self.test("checks", format!("No rows when all is well; else one for each fault in {table}."), &checks)?;
         let Some(warnings) = &self.load.warnings else { return Ok(()) };
@@ -42,12 +43,12 @@ impl SpecFiles<'_> {
         let (context, load) = (self.context, self.load);
         let own = Some(&load.target).filter(|_| load.snapshot.is_none());
         let tables = own.into_iter().chain(&load.side_table).map(|target| existing_table(context, target));
-        let mut guards = vec![self.guard(guard_macro(self.node), &load.guard)?];
-        let mut names = vec![guard_macro(self.node)];
-        if let Some(guard) = &load.source_guard {
-            guards.push(self.guard(source_guard(context, load)?, guard)?);
-            names.push(source_guard(context, load)?);
+        let mut guards = vec![self.guard()?];
+        if load.has_source_guard() {
+            let calls = vec![expression::call(&load.check_source, &self.table_and_staging())];
+            guards.push(context! { macro => source_guard(context, load)?, calls, query => () });
         }
+        let names = vec![guard_macro(self.node)];
         let values = context! {
             header => self.header(&[])?,
             tables => tables.collect::<Result<Vec<_>, _>>()?,
@@ -60,33 +61,42 @@ impl SpecFiles<'_> {
         Ok(())
     }
 
-    /// The shared guards' calls, and the query for what only this table's own SQL can find.
-    fn guard(&self, name: String, guard: &Guard) -> Result<Value, Diagnostic> {
+    /// The first arguments of most guards.
+    fn table_and_staging(&self) -> [String; 2] {
+        let sql = self.context.sql;
+        [text(&sql.renamed(&self.load.target.name).to_string()), reference(&self.node.staging(sql).name)]
+    }
+
+    fn shared_guards(&self) -> Result<Vec<String>, Diagnostic> {
         let (context, load) = (self.context, self.load);
-        let label = text(&context.sql.renamed(&load.target.name).to_string());
-        let (model, staging) = (text(&self.node.name), reference(&self.node.staging(context.sql).name));
-        let clock = Call::new("dimgen_check_clock").with_default("zone", load.zone.as_str(), "UTC");
-        let mut calls =
-            Vec::from_iter((!load.allows_future).then(|| expression::call(&clock, std::slice::from_ref(&label))));
+        let (model, source) = (text(&self.node.name), self.table_and_staging());
+        if let Some(snapshot) = &load.snapshot {
+            let [table, staging] = source;
+            return Ok(vec![expression::call(&snapshot.check, &[table, model, staging])]);
+        }
+        let mut calls = vec![expression::call(&load.check_source, &source)];
+        calls.extend(load.check_sample.iter().map(|check| expression::call(check, &source)));
         if let Some((old, check)) = load.target.take_over.as_ref().zip(load.check_take_over.as_ref()) {
             calls.push(expression::call(check, &[model.clone(), context.catalog.upstream(context.sql, old)?]));
         }
         calls.extend(load.check_table.iter().map(|check| expression::call(check, std::slice::from_ref(&model))));
-        calls.extend(load.check_sample.iter().map(|check| expression::call(check, &[label.clone(), staging.clone()])));
-        let after = load.snapshot.as_ref().map(|it| expression::call(&it.check, &[label, model, staging]));
+        Ok(calls)
+    }
 
+    /// The shared guards' calls, and the query for what only this table's own SQL can find.
+    fn guard(&self) -> Result<Value, Diagnostic> {
+        let (context, load) = (self.context, self.load);
+        let shared = context! { macro => guard_macro(self.node), calls => self.shared_guards()? };
+        let Some(guard) = &load.guard else { return Ok(context! { query => (), ..shared }) };
         let mut query = self.query_of(&load.target.name);
         let problems = query.read(load, &guard.query())?;
         let values = context! { problems => query.add("problems", &[], problems), message => guard.message("") };
         let select = context.templates.part("dbt/first_problem.sql", values)?;
         Ok(context! {
-            macro => name,
-            calls,
-            after,
-            zone => load.zone.as_str(),
             skips_late_rows => load.skips_late_rows,
             existing => query.has_read(&load.target.name).then(|| self.node.existing()),
             query => layout::verbatim(query.finish(&[], Spelled::of(select)).trim_end()),
+            ..shared
         })
     }
 }
@@ -94,7 +104,7 @@ impl SpecFiles<'_> {
 /// The macro of a load's guards, less those that need a table which is built later.
 pub(super) fn source_guard(context: &Context, load: &Load) -> Result<String, Diagnostic> {
     let node = context.node(&load.target.name)?;
-    Ok(if load.source_guard.is_some() { format!("dimgen_source_guard_{}", node.name) } else { guard_macro(node) })
+    Ok(if load.has_source_guard() { format!("dimgen_source_guard_{}", node.name) } else { guard_macro(node) })
 }
 
 pub(super) fn existing_table(context: &Context, target: &Target) -> Result<Value, Diagnostic> {

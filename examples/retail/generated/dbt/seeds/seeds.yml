@@ -7,6 +7,7 @@ seeds:
     config:
       # As text, so that staging gets each value as it is written.
       column_types:
+        changed_at: "{{ 'string' if target.type in ['bigquery', 'databricks', 'spark'] else 'varchar(8000)' }}"
         city: "{{ 'string' if target.type in ['bigquery', 'databricks', 'spark'] else 'varchar(8000)' }}"
         customer_name: "{{ 'string' if target.type in ['bigquery', 'databricks', 'spark'] else 'varchar(8000)' }}"
         tier: "{{ 'string' if target.type in ['bigquery', 'databricks', 'spark'] else 'varchar(8000)' }}"

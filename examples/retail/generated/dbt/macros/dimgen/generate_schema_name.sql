@@ -15,7 +15,7 @@
 
 {# Where no target is named as production, the first to build in a schema leaves its name there, in a view. #}
 {% macro dimgen_claim_schemas() %}
-    {% set builds = execute and flags.WHICH in ['build', 'clone', 'run', 'snapshot'] %}
+    {% set builds = execute and flags.WHICH in ['build', 'clone', 'retry', 'run', 'snapshot'] %}
     {% set own = modules.re.sub('[^A-Za-z0-9_ ]', '_', target.name ~ ' with schema ' ~ target.schema) %}
     {% set places = [] %}
     {% for id in (selected_resources if builds else []) %}

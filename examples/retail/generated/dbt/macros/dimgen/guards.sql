@@ -35,8 +35,16 @@
     {% endif %}
 {% endmacro %}
 
+{# Where tables cannot be cloned, `dbt clone` makes a view. dbt would replace it with the changed rows alone. #}
+{% macro dimgen_check_view(table) %}
+    {% set stored = dimgen_if_built(this) %}
+    {% if stored and stored.is_view %}
+        {% do dimgen_refuse('bad_target', table, stored ~ ' is a view. Drop it, or put a copy of its rows there.') %}
+    {% endif %}
+{% endmacro %}
+
 {# A change date that is far ahead is likely a slip, and would make every later load late. #}
-{% macro dimgen_check_clock(table, zone='UTC') %}
+{% macro dimgen_check_clock(table, zone) %}
     {% set limit = run_started_at.astimezone(modules.pytz.timezone(zone)) + modules.datetime.timedelta(days=366) %}
     {% if execute and dimgen_moment_text(dimgen_change_moment(zone)) > dimgen_moment_text(limit) %}
         {% do dimgen_refuse('bad_value', table, 'the change date is more than 366 days after the clock') %}
@@ -67,14 +75,16 @@
     {{ dimgen_stop_on(query, late, table, key) }}
 {% endmacro %}
 
-{# The query gives at most one row: any parts of `key` as text, a code, a cause, and the number of problems. #}
+{# The query gives at most one row, which ends in a problem and the number of problems. With `key`, the problem is only
+   a cause, and the key's parts and a code come first. #}
 {% macro dimgen_stop_on(query, late='fail', table=none, key={}) %}
     {% for row in (run_query(query).rows if execute and not invocation_args_dict.get('empty') else []) %}
         {% set parts = [] %}
         {% for name in key %}
-            {% do parts.append(name ~ ' = ' ~ ('NULL' if row[loop.index0] is none else row[loop.index0])) %}
+            {% do parts.extend([] if row[loop.index0] is none else [name ~ ' = ' ~ row[loop.index0]]) %}
         {% endfor %}
-        {% set problem = [row[-3], table, row[-2] ~ ' for ' ~ parts | join(', ')] | join(': ') if key else row[-2] %}
+        {% set problem = [row[-3], table, row[-2]] | join(': ') if key else row[-2] %}
+        {% set problem = problem ~ ' for ' ~ parts | join(', ') if parts else problem %}
         {% if late == 'skip' and problem.startswith('late_change') %}
             {% do log('Skipped ' ~ row[-1] ~ ' late row(s), such as ' ~ problem, info=true) %}
         {% else %}
@@ -112,6 +122,58 @@
     {%- else %}{{ value }}
     {%- endif %}
 {%- endmacro %}
+
+{# The guards of every load: a change date far ahead, a NULL key, a bad value, and rows of one key that disagree.
+   `dated_by` tells a member's rows apart. The other arguments are the spec's. #}
+{% macro dimgen_check_source(
+    table, staging, key, columns={}, dated_by=[], ignore_case=false, zone='UTC', allow_future=false
+) %}
+    {% do dimgen_set_session(zone) %}
+    {% do dimgen_check_view(table) %}
+    {% if not allow_future %}
+        {% do dimgen_check_clock(table, zone) %}
+    {% endif %}
+    {% set null_key = "'the key is NULL'" if key | length == 1 else "'a part of the key is NULL'" %}
+    {% set found %}
+        WITH
+        {%- if columns %} repeated AS (
+            SELECT
+                {%- for name in key %}
+                {{ dimgen_part(key, name, 'src', ignore_case) }} AS {{ name }}{{ '' if loop.last else ',' }}
+                {%- endfor %}
+            FROM {{ staging.render() }} AS src
+            GROUP BY {{ dimgen_member(key, 'src', ignore_case) }}
+            HAVING COUNT(*) > 1
+        ),
+        different_rows AS (
+            SELECT DISTINCT
+                {%- for name in key %}{{ '' if loop.first else ',' }} dim.{{ name }}{% endfor %}
+                {%- for name in dated_by %}, src.{{ name }}{% endfor %}
+                {%- for name in columns %}, {{ dimgen_exact('src.' ~ name, columns[name]) }} AS {{ name }}{% endfor %}
+            FROM {{ staging.render() }} AS src
+            JOIN repeated AS dim ON {{ dimgen_same_member(key, 'dim', 'src', ignore_case) }}
+            WHERE src.problem IS NULL
+        ),
+        {%- endif %}
+        problems AS (
+            SELECT {{ dimgen_problem(1, 'null_key', null_key, key, 'src') }}
+            FROM {{ staging.render() }} AS src
+            WHERE src.{{ key | join(' IS NULL OR src.') }} IS NULL
+            UNION ALL
+            SELECT {{ dimgen_problem(3, 'bad_value', 'src.problem', key, 'src') }}
+            FROM {{ staging.render() }} AS src
+            WHERE src.problem IS NOT NULL
+            {%- if columns %}
+            UNION ALL
+            SELECT {{ dimgen_problem(2, 'duplicate_key', "'rows disagree'", key, 'src') }}
+            FROM different_rows AS src
+            GROUP BY {{ dimgen_member(key, 'src', false) }}{% for name in dated_by %}, src.{{ name }}{% endfor %}
+            HAVING COUNT(*) > 1
+            {%- endif %}
+        )
+    {% endset %}
+    {{ dimgen_stop_on_first(table, key, found) }}
+{% endmacro %}
 
 {# A sample that outlived its run would pass for the whole source. #}
 {% macro dimgen_check_sample(table, staging) %}

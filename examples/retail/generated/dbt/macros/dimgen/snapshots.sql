@@ -38,7 +38,7 @@
 {% macro dimgen_keep_history(snapshot_name, model_name, valid_from, key={}) %}
     {% set snapshot, table = dimgen_table('snapshot', snapshot_name), dimgen_table('model', model_name) %}
     {% set recorded = dimgen_column_names(snapshot) %}
-    {% set is_only_copy = table and not dimgen_if_built(dimgen_deferred_mark(table)) %}
+    {% set is_only_copy = table and not table.is_view and not dimgen_if_built(dimgen_deferred_mark(table)) %}
     {% set carry_on = 'To carry on from the table, write `dbt: {snapshot: false}` in its spec.' %}
     {% set undated = 'SELECT 1 AS one FROM ' ~ snapshot ~ ' WHERE dimgen_changed_on IS NULL' %}
     {% if not snapshot %}
@@ -81,14 +81,17 @@
 
 {# The pre-hook of a snapshot. `versioned` are the columns of Types 2 and 1.5, if not all, and `carried` those of 1.5.
    `deletes` is `when_absent` or `column`; with `gaps` they add no version. `start` is the column of a state with the
-   start of its version. The other arguments are the spec's. #}
+   start of its version. `reason` says that the source gives one. The other arguments are the spec's. #}
 {% macro dimgen_check_snapshot(
-    table, dimension, staging, key, columns, versioned=none, carried=[], kept={}, ignore_case=false,
+    table, dimension, staging, key, columns, versioned=none, carried=[], kept={}, reason=false, ignore_case=false,
     deletes=none, gaps=false, max_percent=none, late='fail', start='dimgen_changed_on',
-    grain='date', zone='UTC', valid_from='valid_from', first_valid_from=none, open_end='9999-12-31'
+    grain='date', zone='UTC', valid_from='valid_from', first_valid_from=none, open_end='9999-12-31', allow_future=false
 ) %}
+    {% set values = dict(columns, reason='string') if reason else columns %}
+    {% set values = dict(values, is_delete='int') if deletes == 'column' else values %}
     {% do dimgen_keep_history(model.name, dimension, valid_from, key) %}
     {% do dimgen_check_date(table, grain, zone, first_valid_from, open_end) %}
+    {{ dimgen_check_source(table, staging, key, values, [], ignore_case, zone, allow_future) }}
     {% if deletes == 'when_absent' %}
         {% do dimgen_check_sample(table, staging) %}
     {% endif %}
@@ -178,7 +181,7 @@
             {%- if by_absence %}
             UNION ALL
             {%- set cause = 'the source is empty, which would mean a delete' if max_percent is none else
-                'more than ' ~ max_percent ~ '% of the members would be deleted, one of those deletes being' %}
+                'more than ' ~ max_percent ~ '% of the members would be deleted, as' %}
             SELECT {{ dimgen_problem(1, 'too_many_deletes', "'" ~ cause ~ "'", key, 'absent') }}
             FROM absent
             WHERE absent.{{ start }} <= {{ date }}

@@ -8,6 +8,7 @@
     valid_from='valid_from', valid_to='valid_to', current_flag='is_current', current_value=none,
     grain='date', end='inclusive', open_end='9999-12-31'
 ) %}
+    {% do dimgen_set_session('UTC') %}
     {% set member = dimgen_member(key, 'dim', ignore_case) %}
     {% set starts, ends = 'dim.' ~ valid_from, 'dim.' ~ valid_to %}
     {% set is_open = ends ~ (' = ' ~ dimgen_tick(open_end, grain) if open_end else ' IS NULL') %}

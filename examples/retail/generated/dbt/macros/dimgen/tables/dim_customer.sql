@@ -17,10 +17,10 @@
 {%- endmacro %}
 
 {% macro dimgen_guard_dim_customer() %}
-    {{ dimgen_check_clock('dw.dim_customer') }}
+    {{ dimgen_check_source('dw.dim_customer', ref('stg_dimgen__dim_customer'), key={'customer_id': 'int'},
+        columns={'customer_name': 'string', 'city': 'string', 'tier': 'string'}, dated_by=['effective_at']) }}
     {{ dimgen_check_table('dim_customer', snapshot='dim_customer_snapshot', key='customer_key', keys_are='hashes',
         valid_from='valid_from') }}
-    {{ dimgen_set_session('UTC') }}
     {% set existing = dimgen_existing_dim_customer() %}
     {% set first_problem %}
 WITH source AS (
@@ -65,19 +65,6 @@ events AS (
 problems AS (
     SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
     FROM source WHERE customer_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-    FROM (
-        SELECT DISTINCT
-            customer_id,
-            effective_at,
-            {{ dimgen_exact_string('customer_name') }} AS customer_name,
-            {{ dimgen_exact_string('city') }} AS city,
-            {{ dimgen_exact_string('tier') }} AS tier,
-            problem
-        FROM source AS src
-        WHERE customer_id IN (SELECT customer_id FROM source GROUP BY customer_id HAVING COUNT(*) > 1)
-    ) AS different_rows GROUP BY customer_id, effective_at
-        HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
     UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.dim_customer: '", 'problem']) }}, customer_id
     FROM source WHERE problem IS NOT NULL
     UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id

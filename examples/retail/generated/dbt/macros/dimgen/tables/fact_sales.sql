@@ -14,46 +14,7 @@
 {%- endmacro %}
 
 {% macro dimgen_guard_fact_sales() %}
-    {{ dimgen_check_clock('dw.fact_sales') }}
-    {{ dimgen_set_session('UTC') }}
-    {% set first_problem %}
-WITH source AS (
-    SELECT * FROM {{ ref('stg_dimgen__fact_sales') }}
-),
-
-problems AS (
-    SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
-    FROM source WHERE sale_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-    FROM (
-        SELECT DISTINCT
-            sale_id,
-            sold_at,
-            quantity,
-            revenue,
-            store_number,
-            {{ dimgen_exact_string('sku') }} AS sku,
-            customer_id,
-            problem
-        FROM source AS src
-        WHERE sale_id IN (SELECT sale_id FROM source GROUP BY sale_id HAVING COUNT(*) > 1)
-    ) AS different_rows GROUP BY sale_id HAVING COALESCE(SUM(CASE WHEN problem IS NULL THEN 1 ELSE 0 END), 0) > 1
-    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.fact_sales: '", 'problem']) }}, sale_id
-    FROM source WHERE problem IS NOT NULL
-)
-
-SELECT problem, problems
-FROM (
-    SELECT
-        {{ dimgen_concat([
-            'problem',
-            'COALESCE(' ~ dimgen_concat(["' for sale_id = '", dimgen_as_text('sale_id')]) ~ ", '')",
-        ]) }} AS problem,
-        COUNT(*) OVER () AS problems,
-        ROW_NUMBER() OVER (ORDER BY guard_order) AS step
-    FROM problems
-) AS ranked
-WHERE step = 1
-    {% endset %}
-    {{ dimgen_stop_on(first_problem) }}
+    {{ dimgen_check_source('dw.fact_sales', ref('stg_dimgen__fact_sales'), key={'sale_id': 'bigint'},
+        columns={'sold_at': 'timestamp', 'quantity': 'int', 'revenue': 'decimal', 'store_number': 'int',
+        'sku': 'string', 'customer_id': 'int'}) }}
 {% endmacro %}
