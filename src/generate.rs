@@ -12,6 +12,7 @@ use crate::plan::fact_table::FactTable;
 use crate::plan::outline::Outline;
 use crate::plan::table::Table;
 use crate::sql::{Sql, folder};
+use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Dialect, Project, emit, limits, lower, syntax};
 
 const DEPLOY: &str = "deploy.sql";
@@ -29,9 +30,11 @@ impl Project {
 
     fn sql_files(&self, emitter: &Emitter) -> Result<Files, Diagnostic> {
         let sql = &emitter.sql;
-        let dimensions = self.dimensions.par_iter().map(|spec| Outline::of_dimension(&Table::new(spec, sql)));
-        let facts = self.facts.par_iter().map(|spec| Outline::of_fact(&FactTable::new(spec, &self.dimensions, sql)));
-        let tables: Vec<_> = dimensions.chain(facts).map(|outline| table_files(emitter, &outline)).collect();
+        let dimensions = self.dimensions.par_iter().map(|it| (Outline::of_dimension(&Table::new(it, sql)), &it.origin));
+        let facts =
+            self.facts.par_iter().map(|it| (Outline::of_fact(&FactTable::new(it, &self.dimensions, sql)), &it.origin));
+        let outlines = dimensions.chain(facts);
+        let tables: Vec<_> = outlines.map(|(outline, origin)| table_files(emitter, &outline, origin)).collect();
         let written = tables.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Vec<_>>();
 
         // Every table is checked against its stamp before a view or a procedure is replaced.
@@ -59,12 +62,14 @@ struct TableFile {
     text: String,
 }
 
-fn table_files(emitter: &Emitter, outline: &Outline) -> Result<Vec<TableFile>, Diagnostic> {
+fn table_files(emitter: &Emitter, outline: &Outline, origin: &Origin) -> Result<Vec<TableFile>, Diagnostic> {
+    let widths = limits::width::gauge(&emitter.sql, outline);
     let mut files = Vec::new();
     for file in File::ALL {
         let Some(text) = emitter.file(outline, file)? else { continue };
         let path = format!("{}/{}", folder(&outline.table), file.name());
-        syntax::check(emitter.sql.dialect, &path, &text)?;
+        syntax::check_measuring(emitter.sql.dialect, &path, &text, widths.as_ref())?;
+        widths.iter().try_for_each(|widths| limits::width::check(&emitter.sql, widths, file.name(), origin))?;
         files.push(TableFile { file, path, text });
     }
     Ok(files)

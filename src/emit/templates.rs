@@ -18,12 +18,24 @@ use crate::sql::{Sql, layout};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
-pub(crate) struct Templates(Environment<'static>);
+/// What one rendering may spend where there are overrides. An instruction costs one, and so do 64 bytes of text.
+const FUEL: u64 = 1_000_000;
+/// For a spec or project so large that it needs more: how many times what the built-in templates spend.
+const TIMES_BUILT_IN: u64 = 10;
+/// A macro's call counts five and an import ten. The engine's own limit would let a thread's stack overflow.
+const DEPTH: usize = 150;
+
+pub(crate) struct Templates {
+    own: Environment<'static>,
+    /// Without the overrides, if there are any.
+    built_in: Option<Environment<'static>>,
+}
 
 impl Templates {
     /// `overrides` replace built-in templates, by path.
     pub fn new(overrides: &BTreeMap<String, String>) -> Result<Self, Diagnostic> {
         let mut environment = Environment::new();
+        environment.set_recursion_limit(DEPTH);
         environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build().map_err(failure)?);
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
@@ -33,6 +45,8 @@ impl Templates {
         });
         environment.add_filter("dollar_quoted", dollar_quoted);
         environment.set_loader(|path| Ok(built_in(path).map(|text| prepared(path, text))));
+        let original = (!overrides.is_empty()).then(|| with_fuel(&environment, u64::from(u32::MAX)));
+        environment.set_fuel(original.as_ref().map(|_| FUEL));
         for (path, text) in overrides {
             if built_in(path).is_none() {
                 return Err(no_such_template(path));
@@ -42,29 +56,37 @@ impl Templates {
                 environment.add_template_owned(path.clone(), prepared(path, text)).map_err(failure)?;
             }
         }
-        Ok(Self(environment))
+        Ok(Self { own: environment, built_in: original })
     }
 
     /// A finished file.
     pub fn file(&self, path: &str, values: Value) -> Result<String, Diagnostic> {
-        let text = self.0.get_template(path).and_then(|template| template.render(values)).map_err(failure)?;
+        let text = self.render(path, None, &values)?;
         Ok(if path.starts_with("dbt/") { layout::finish(text) } else { layout::finish_folded(text) })
     }
 
     /// Text for another template to print.
     pub fn part(&self, path: &str, values: Value) -> Result<String, Diagnostic> {
-        let text = self.0.get_template(path).and_then(|template| template.render(values)).map_err(failure)?;
+        let text = self.render(path, None, &values)?;
         Ok(text.trim_matches('\n').to_owned())
     }
 
     /// As [`Self::part`], from one of the template's macros.
     pub fn call(&self, path: &str, name: &str, values: Value) -> Result<String, Diagnostic> {
-        let mut module = self.0.get_template(path).and_then(|it| it.render_captured(values)).map_err(failure)?;
-        if !module.state().exports().contains(&name) {
-            return Err(Diagnostic::error("template", format!("{path} has no macro `{name}`")));
+        Ok(self.render(path, Some(name), &values)?.trim_matches('\n').to_owned())
+    }
+
+    /// The template's text, or that of its macro `name`.
+    fn render(&self, path: &str, name: Option<&str>, values: &Value) -> Result<String, Diagnostic> {
+        let mut outcome = spend(&self.own, path, name, values);
+        if let Some(built_in) = self.built_in.as_ref().filter(|_| outcome.as_ref().is_err_and(is_out_of_fuel)) {
+            let usual = spend(built_in, path, name, values).ok().flatten().map_or(0, |(_, fuel)| fuel);
+            if usual * TIMES_BUILT_IN > FUEL {
+                outcome = spend(&with_fuel(&self.own, usual * TIMES_BUILT_IN), path, name, values);
+            }
         }
-        let text = module.with_state_mut(|state| state.call_macro(name, &[])).map_err(failure)?;
-        Ok(text.trim_matches('\n').to_owned())
+        let no_macro = || Diagnostic::error("template", format!("{path} has no macro `{}`", name.unwrap_or_default()));
+        outcome.map_err(failure)?.map(|(text, _)| text).ok_or_else(no_macro)
     }
 
     /// The comment at the top of a file.
@@ -72,6 +94,24 @@ impl Templates {
         let lines: Vec<_> = lines.iter().map(|line| sql.comment(line)).collect();
         self.part("files/header.sql", context! { spec_file => spec_file.map(|name| sql.comment(name)), lines })
     }
+}
+
+fn with_fuel(environment: &Environment<'static>, fuel: u64) -> Environment<'static> {
+    let mut limited = environment.clone();
+    limited.set_fuel(Some(fuel));
+    limited
+}
+
+/// The text and the fuel that it took, or `None` if there is no macro `name`.
+fn spend(from: &Environment, path: &str, name: Option<&str>, values: &Value) -> Result<Option<(String, u64)>, Error> {
+    let mut module = from.get_template(path)?.render_captured(values.clone())?;
+    let of_macro = match name {
+        Some(name) if !module.state().exports().contains(&name) => return Ok(None),
+        Some(name) => Some(module.with_state_mut(|state| state.call_macro(name, &[]))?),
+        None => None,
+    };
+    let fuel = module.state().fuel_levels().map_or(0, |(spent, _)| spent);
+    Ok(Some((of_macro.unwrap_or_else(|| module.into_output()), fuel)))
 }
 
 /// A plan's type, as templates read it.
@@ -136,15 +176,37 @@ fn dollar_quoted(body: &str, word: Option<&str>) -> String {
     format!("{tag}$\n{body}{tag}$")
 }
 
+fn causes(error: &Error) -> impl Iterator<Item = &(dyn std::error::Error + 'static)> {
+    std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source())
+}
+
+fn is_out_of_fuel(error: &Error) -> bool {
+    causes(error).filter_map(|cause| cause.downcast_ref::<Error>()).any(|cause| cause.kind() == ErrorKind::OutOfFuel)
+}
+
 fn failure(error: Error) -> Diagnostic {
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    Diagnostic::error("template", causes.last().map(ToString::to_string).unwrap_or_default())
+    if is_out_of_fuel(&error) {
+        let innermost = causes(&error).filter_map(|cause| cause.downcast_ref::<Error>()).last().unwrap_or(&error);
+        let (path, line) = (innermost.name().unwrap_or("a template"), innermost.line().unwrap_or(1));
+        let message = format!("{path} is still at work at line {line}, after {FUEL} steps or 64 MB of text");
+        return Diagnostic::error("template", message).help("look for a loop that runs away in your own templates");
+    }
+    Diagnostic::error("template", causes(&error).last().map(ToString::to_string).unwrap_or_default())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::plan::names::work_names;
+
+    #[test]
+    fn an_override_may_spend_more_where_the_built_in_template_does() {
+        let own = "{% for line in lines %}# {{ line }}{% endfor %}".to_owned();
+        let templates = Templates::new(&[("files/header.sql".to_owned(), own)].into()).unwrap();
+        let lines = vec![Value::from("x".repeat(1 << 20)); 70];
+        let text = templates.part("files/header.sql", context! { spec_file => (), lines }).unwrap();
+        assert_eq!(text.len(), 70 * (2 + (1 << 20)));
+    }
 
     #[test]
     fn users_columns_keep_clear_of_every_alias_in_the_templates() {

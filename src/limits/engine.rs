@@ -1,5 +1,8 @@
 //! The names, types and features that an engine refuses.
 
+use std::sync::Arc;
+
+use super::indexes;
 use crate::dialect::data::{Identity, Packaging, Staging};
 use crate::model::{Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, TableName, Upstream};
 use crate::plan::defaults;
@@ -9,7 +12,7 @@ use crate::syntax::{self, Fault};
 use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Project};
 
-pub(super) fn check(project: &Project, sql: &Sql) -> Result<(), Diagnostics> {
+pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics> {
     let mut found = Vec::new();
     for spec in &project.dimensions {
         Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.dimension(spec);
@@ -17,6 +20,7 @@ pub(super) fn check(project: &Project, sql: &Sql) -> Result<(), Diagnostics> {
     for spec in &project.facts {
         Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
     }
+    found.extend(indexes::check(project, sql));
     if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
 }
 
@@ -37,6 +41,15 @@ impl Limits<'_> {
     fn name(&mut self, path: &[&str], name: &str) {
         if let Some(refusal) = self.sql.refusal(name) {
             self.found.push(self.origin.error(path, "invalid_name", refusal).help("choose another name"));
+        }
+    }
+
+    /// Where a load's change date is a bare variable, a query cannot tell that from a column of its name.
+    fn stored_name(&mut self, path: &[&str], name: &str) {
+        self.name(path, name);
+        if self.sql.is_plain(name) && name.eq_ignore_ascii_case(&self.sql.spell().change_date.of("")) {
+            let message = format!("`{name}` could be taken for one of the load's own variables");
+            self.found.push(self.origin.error(path, "name_collision", message).help("choose another name"));
         }
     }
 
@@ -85,7 +98,7 @@ impl Limits<'_> {
 
     fn column(&mut self, list: &str, column: &Column) {
         let path = [list, &column.name];
-        self.name(&path, &column.name);
+        self.stored_name(&path, &column.name);
         if column.from != column.name {
             self.name(&[list, &column.name, "from"], &column.from);
         }
@@ -103,7 +116,8 @@ impl Limits<'_> {
         for lookup in &spec.lookups {
             let read = lookup.matches.iter().chain(&lookup.at).chain(lookup.fill.iter().map(|(_, from)| from));
             let unstored = read.filter(|from| spec.stored(from).is_none());
-            [&lookup.name].into_iter().chain(unstored).for_each(|name| self.name(&["lookups", &lookup.name], name));
+            self.stored_name(&["lookups", &lookup.name], &lookup.name);
+            unstored.for_each(|name| self.name(&["lookups", &lookup.name], name));
         }
     }
 
@@ -125,7 +139,7 @@ impl Limits<'_> {
                 (Role::InferredFlag | Role::InferredAt, _) => &["inferred"],
                 _ => &["history"],
             };
-            self.name(path, field.name);
+            self.stored_name(path, field.name);
         }
         let dating = [&spec.source.effective_at, &spec.source.order_by].into_iter().flatten();
         dating.for_each(|column| self.name(&["source"], &column.name));

@@ -2,12 +2,16 @@
 
 mod dbt;
 mod engine;
+mod indexes;
+pub(crate) mod width;
+
+use std::sync::Arc;
 
 use crate::dialect::data::Packaging;
 use crate::sql::Sql;
 use crate::{Diagnostics, Project};
 
-pub(crate) fn check(project: &Project, sql: &Sql) -> Result<(), Diagnostics> {
+pub(crate) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics> {
     if sql.can().packaging == Packaging::DbtProject {
         dbt::check(project)?;
     }

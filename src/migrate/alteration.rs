@@ -9,7 +9,7 @@ use crate::Diagnostic;
 use crate::emit::script::Emitter;
 use crate::emit::templates::{named_by, value};
 use crate::plan::column::Col;
-use crate::plan::definition::{ColumnDefinition, Definition, Index};
+use crate::plan::definition::{ColumnDefinition, Definition, Index, Numbering};
 use crate::plan::relation::named;
 use crate::sql::{Sql, any_in_brackets, join};
 
@@ -101,6 +101,7 @@ impl<'a> Alteration<'a> {
             work_table => work_table.as_str(),
             work_view => sql.stage(&self.change.name, "migrated"),
             guard_view => sql.stage(&self.change.name, "migration_guard"),
+            old_key => value(&self.old.columns.iter().find(|column| column.numbered_by.is_some())),
             old_columns => value(&self.old.columns),
             is_guarded => self.change.rows.has_guards() || self.unproven().next().is_some(),
             query => self.query(emitter, &work_table)?,
@@ -114,7 +115,14 @@ impl<'a> Alteration<'a> {
         let aliased = |value: String, column: &Col| {
             if value == column.on(alias) { value } else { format!("{value} AS {}", column.stored) }
         };
-        let converted = change.columns.iter().map(|target| aliased(target.value(sql, alias), &target.new));
+        // A work table could inherit the identity of a bare column, and number the rows anew.
+        let identity = self.columns.iter().find(|column| column.new.numbered_by == Some(Numbering::Identity));
+        let converted = change.columns.iter().map(|target| match target.value(sql, alias) {
+            bare if identity.is_some_and(|it| it.new.name == target.new.stored) && !target.is_retyped(sql) => {
+                aliased(sql.cast(&bare, &target.new.data_type), &target.new)
+            }
+            value => aliased(value, &target.new),
+        });
         let is_rebuilt = self.is_rebuilt();
         let is_in_key = |target: &Target| change.row_key.iter().any(|key| key.label == target.new.label);
         let selected = change.columns.iter().filter(|it| is_rebuilt || it.is_written(sql) || is_in_key(it));
@@ -222,6 +230,9 @@ impl<'a> Alteration<'a> {
         let is_key_remade =
             old_key.is_some() != new_key.is_some() || redefined.iter().any(|it| it.is_retyped() && is_in_key(it));
         let [old_primary_key, new_primary_key] = [old_key, new_key].map(|key| value(&key.filter(|_| is_key_remade)));
-        context! { schema, old_indexes, new_indexes, old_primary_key, new_primary_key }
+        // Every index holds the whole key, so none stands in the way of these.
+        let is_key_redefined = redefined.iter().any(|it| it.target.new.ignores_case);
+        let old_computed = value(&self.old.computed.iter().filter(|_| is_key_redefined).collect::<Vec<_>>());
+        context! { schema, old_computed, old_indexes, new_indexes, old_primary_key, new_primary_key }
     }
 }

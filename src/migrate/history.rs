@@ -75,7 +75,10 @@ impl History<'_> {
     pub fn previous(&mut self, value: &str, data_type: &DataType) -> String {
         let (in_order, member, order) = (self.in_order(), self.member(), self.order());
         let before = self.rows.add_numbered(Pass::Placed, "before", format!("LAG({value}) OVER ({in_order})"));
-        let differs = self.new.sql.differs(value, &before, data_type);
+        // A value from the source has a collation of its own, and T-SQL refuses to compare two that differ.
+        let is_text = matches!(data_type, DataType::String(_));
+        let compared = if is_text { self.new.sql.sorted(&before, data_type) } else { before.clone() };
+        let differs = self.new.sql.differs(value, &compared, data_type);
         let run = format!("COUNT(CASE WHEN {differs} THEN 1 END) OVER ({in_order} ROWS UNBOUNDED PRECEDING)");
         let run = self.rows.add_numbered(Pass::Counted, "run", run);
         let previous = format!("FIRST_VALUE({before}) OVER (PARTITION BY {member}, {run} ORDER BY {order})");

@@ -26,6 +26,8 @@ pub(crate) struct Definition {
     note: Option<String>,
     is_described: bool,
     pub columns: Vec<ColumnDefinition>,
+    /// Computed columns that stand in an index for an expression, on an engine that can index no other.
+    pub computed: Vec<Named>,
     pub primary_key: Option<PrimaryKey>,
     pub indexes: Vec<Index>,
     /// Whether an index had to be left out.
@@ -48,12 +50,14 @@ pub(crate) struct Definition {
 
 #[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct ColumnDefinition {
+    /// As SQL names it, and as literals: that, and the spec's name.
     pub name: String,
+    name_text: String,
     text: String,
     #[serde(rename = "type")]
     pub type_name: String,
     pub required: bool,
-    numbered_by: Option<Numbering>,
+    pub numbered_by: Option<Numbering>,
     pub description: Option<String>,
     note: Option<String>,
 }
@@ -71,11 +75,28 @@ pub(crate) struct PrimaryKey {
     columns: String,
     #[serde(skip)]
     pub holds: Vec<String>,
+    #[serde(skip)]
+    pub size: Size,
+}
+
+/// What counts towards an engine's limits on an index. It takes no part in comparing two.
+#[derive(Clone, Default)]
+pub(crate) struct Size {
+    pub key_types: Vec<DataType>,
+    pub columns: usize,
+}
+
+impl PartialEq for Size {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct Index {
     name: String,
+    /// Its name in the first release, if that was another.
+    former_name: Option<String>,
     columns: String,
     unique: bool,
     include: Option<String>,
@@ -83,6 +104,8 @@ pub(crate) struct Index {
     /// The stored name of every column that it mentions.
     #[serde(skip)]
     pub holds: Vec<String>,
+    #[serde(skip)]
+    pub size: Size,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -120,6 +143,7 @@ impl Definition {
             note: description.map(|text| sql.comment(text)),
             is_described: description.is_some(),
             columns: Vec::new(),
+            computed: Vec::new(),
             primary_key: None,
             indexes: Vec::new(),
             is_unindexed: false,
@@ -141,6 +165,7 @@ impl Definition {
         let name = sql.can().lock_table.then(|| sql.beside(locked, "", "_lock"))?;
         let loads = ColumnDefinition {
             name: "loads".into(),
+            name_text: sql.text("loads"),
             text: sql.text("loads"),
             type_name: sql.type_name(&DataType::BigInt),
             required: true,
@@ -198,6 +223,7 @@ impl Definition {
         self.is_described |= column.description.is_some();
         self.columns.push(ColumnDefinition {
             name: column.stored.clone(),
+            name_text: sql.text(&column.stored),
             text: sql.text(&column.label),
             type_name,
             required,
@@ -211,7 +237,9 @@ impl Definition {
         if self.can_index(sql, columns) {
             let holds: Vec<_> = columns.iter().map(|column| column.stored.clone()).collect();
             let name = sql.name(&sql.beside(&self.table, "pk_", "").table);
-            self.primary_key = Some(PrimaryKey { name, columns: holds.join(", "), holds });
+            let size =
+                Size { key_types: columns.iter().map(|it| it.data_type.clone()).collect(), columns: holds.len() };
+            self.primary_key = Some(PrimaryKey { name, columns: holds.join(", "), holds, size });
         }
     }
 
@@ -221,20 +249,36 @@ impl Definition {
             return;
         }
         let stored = |column: &&Col| column.stored.clone();
-        let part = |column: &&Col| match stored(column) {
-            stored if sql.can().expression_indexes => Key::folded(column, stored),
-            stored => stored,
-        };
         let columns: Vec<_> = key.columns.iter().chain(plan.after_key).collect();
+        let parts: Vec<_> = columns.iter().zip(1..).map(|(column, place)| self.indexed(sql, column, place)).collect();
         let (filter, filtered) = plan.filter.unzip();
+        let name = |end: &str| sql.name(&sql.beside(&self.table, "ix_", &format!("_{}{end}", plan.what)).table);
+        // The first release folded by the database's locale. Under another name, a deploy adds the index that loads use.
+        let is_renamed = key.ignores_case() && sql.can().expression_indexes;
+        let key_types = columns.iter().map(|column| column.data_type.clone()).collect();
         self.indexes.push(Index {
-            name: sql.name(&sql.beside(&self.table, "ix_", &format!("_{}", plan.what)).table),
-            columns: join(columns.iter().map(part), ", "),
+            name: name(if is_renamed { "_lower" } else { "" }),
+            former_name: is_renamed.then(|| name("")),
+            columns: parts.join(", "),
+            size: Size { key_types, columns: columns.len() + plan.include.len() },
             unique: plan.unique,
             include: (!plan.include.is_empty()).then(|| join(plan.include.iter().map(stored), ", ")),
             filter,
             holds: columns.iter().chain(&plan.include).chain(&filtered).map(stored).collect(),
         });
+    }
+
+    /// What an index holds for the part of a key at `place`.
+    fn indexed(&mut self, sql: &Sql, column: &Col, place: usize) -> String {
+        let folded = Key::folded(column, column.stored.clone());
+        if !column.ignores_case || sql.can().expression_indexes {
+            return folded;
+        }
+        let name = format!("dimgen_lower_{place}");
+        if !self.computed.iter().any(|it| it.name == name) {
+            self.computed.push(named(&name, folded));
+        }
+        name
     }
 
     fn can_index(&mut self, sql: &Sql, columns: &[Col]) -> bool {

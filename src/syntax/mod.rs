@@ -15,12 +15,14 @@ mod spark;
 mod tests;
 pub(crate) mod tokens;
 mod tsql;
+mod widths;
 
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
 use crate::diagnostic::{SourceFile, Span};
 use crate::{Diagnostic, Dialect};
 use script::Script;
+pub(crate) use widths::Widths;
 
 /// What is wrong, and where.
 #[derive(Debug)]
@@ -33,7 +35,17 @@ type Checked<T = ()> = Result<T, Fault>;
 
 /// Checks every statement of the file `path`. For dbt, `sql` is what its Jinja renders to.
 pub(crate) fn check(dialect: Dialect, path: &str, sql: &str) -> Result<(), Diagnostic> {
-    check_text(dialect, sql).map_err(|fault| {
+    check_measuring(dialect, path, sql, None)
+}
+
+/// As [`check`], and notes in `widths` how many columns its tables and queries have.
+pub(crate) fn check_measuring(
+    dialect: Dialect,
+    path: &str,
+    sql: &str,
+    widths: Option<&Widths>,
+) -> Result<(), Diagnostic> {
+    read_text(dialect, sql, widths).map_err(|fault| {
         fault
             .diagnostic(&format!("{dialect}/{path}"), sql)
             .help("look at any native type, and any template of your own")
@@ -66,15 +78,16 @@ pub(crate) fn statements(dialect: Dialect, sql: &str) -> Result<Vec<&str>, Diagn
     Ok(pieces.into_iter().filter_map(&mut text).collect())
 }
 
-fn check_text(dialect: Dialect, sql: &str) -> Checked {
+fn read_text(dialect: Dialect, sql: &str, widths: Option<&Widths>) -> Checked {
     let tokens = tokens::read(dialect, sql)?;
-    match dialect {
-        Dialect::Tsql | Dialect::Fabric => tsql::file(dialect, &tokens),
-        Dialect::Postgres => Script::run(dialect, tokens, |script| script.each_statement(postgres::statement)),
-        Dialect::Spark => Script::run(dialect, tokens, |script| script.each_statement(spark::statement)),
-        Dialect::Duckdb => Script::run(dialect, tokens, |script| script.each_statement(duckdb::statement)),
-        Dialect::Dbt => Script::run(dialect, tokens, |script| script.each_statement(Script::statement)),
-    }
+    let statement = match dialect {
+        Dialect::Tsql | Dialect::Fabric => return tsql::file(dialect, &tokens, widths),
+        Dialect::Postgres => postgres::statement,
+        Dialect::Spark => spark::statement,
+        Dialect::Duckdb => duckdb::statement,
+        Dialect::Dbt => Script::statement,
+    };
+    Script::run(dialect, tokens, |script| script.measuring(widths).each_statement(statement))
 }
 
 impl Fault {

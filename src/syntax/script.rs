@@ -10,7 +10,7 @@ use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 use super::constructs::{self, Part};
 use super::respell::{blank_escapes, respell};
 use super::round_trip::{self, DEPTH};
-use super::{Checked, Fault, tokens};
+use super::{Checked, Fault, Widths, tokens};
 use crate::Dialect;
 
 /// sqlparser grows the stack itself, but unoptimised its frames can be larger than the margin that it keeps.
@@ -26,6 +26,7 @@ pub(super) struct Script {
     strings: HashMap<usize, String>,
     end: Location,
     depth: usize,
+    widths: Option<Widths>,
 }
 
 impl Script {
@@ -36,7 +37,13 @@ impl Script {
 
     /// Reads tokens that lie inside this script, such as those of a quoted body.
     pub fn inner(&self, tokens: Vec<TokenWithSpan>, grammar: impl FnOnce(&mut Self) -> Checked) -> Checked {
-        Self::run_at(self.depth, self.dialect, tokens, |script| script.nested(grammar))
+        Self::run_at(self.depth, self.dialect, tokens, |script| script.measuring(self.widths.as_ref()).nested(grammar))
+    }
+
+    /// From here on, what is read is measured too.
+    pub fn measuring(&mut self, widths: Option<&Widths>) -> &mut Self {
+        self.widths = widths.cloned();
+        self
     }
 
     fn run_at(
@@ -53,7 +60,8 @@ impl Script {
         }
         let stack = stack_for(&tokens)?;
         let end = tokens.last().map_or(Location::new(1, 1), |token| token.span.end);
-        let mut script = Self { dialect, parser: round_trip::parser(dialect, tokens), strings, end, depth };
+        let mut script =
+            Self { dialect, parser: round_trip::parser(dialect, tokens), strings, end, depth, widths: None };
         stacker::maybe_grow(stack, stack + stack / 4, || {
             grammar(&mut script)?;
             if script.at_end() { Ok(()) } else { script.expected("nothing more") }
@@ -192,6 +200,11 @@ impl Script {
         self.part(Parser::parse_data_type)
     }
 
+    /// The query of a view.
+    pub fn view(&mut self) -> Checked {
+        self.read(Part::View, Parser::parse_query)
+    }
+
     pub fn source_query(&mut self) -> Checked {
         self.read(Part::SourceQuery, Parser::parse_query)
     }
@@ -213,6 +226,7 @@ impl Script {
         let tree = parse(&mut self.parser).map_err(|error| self.locate(error))?;
         let source: Vec<_> = (start..self.parser.index()).map(|index| self.parser.token_at(index)).collect();
         round_trip::check(self.dialect, &source, &tree, parse)?;
+        self.widths.iter().for_each(|widths| widths.measure(&tree, part == Part::View));
         constructs::check(self.dialect, &source, &tree, part)
     }
 

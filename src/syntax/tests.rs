@@ -1,5 +1,9 @@
 use super::*;
 
+fn check_text(dialect: Dialect, sql: &str) -> Checked {
+    read_text(dialect, sql, None)
+}
+
 const POSTGRES: &str = include_str!("../../tests/syntax/postgres.sql");
 const TSQL: &str = include_str!("../../tests/syntax/tsql.sql");
 const SPARK: &str = include_str!("../../tests/syntax/spark.sql");

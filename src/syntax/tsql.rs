@@ -6,7 +6,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 use super::constructs::Construct::*;
 use super::constructs::Support;
 use super::tokens::{self, is};
-use super::{Checked, Script};
+use super::{Checked, Script, Widths};
 use crate::Dialect;
 
 /// SQL Server 2016. A query may also have what came up to 2025.
@@ -34,8 +34,9 @@ pub(super) const FABRIC: Support = Support {
     ],
 };
 
-pub(super) fn file(dialect: Dialect, tokens: &[TokenWithSpan]) -> Checked {
-    batches(tokens).into_iter().try_for_each(|tokens| Script::run(dialect, tokens.to_vec(), batch))
+pub(super) fn file(dialect: Dialect, tokens: &[TokenWithSpan], widths: Option<&Widths>) -> Checked {
+    let check = |tokens: &[_]| Script::run(dialect, tokens.to_vec(), |script| batch(script.measuring(widths)));
+    batches(tokens).into_iter().try_for_each(check)
 }
 
 /// Splits at each GO that is alone on its line.
@@ -69,7 +70,7 @@ fn batch(script: &mut Script) -> Checked {
             script.bracketed_list(Script::name)?;
         }
         script.expect("AS")?;
-        script.query()?;
+        script.view()?;
         script.eat(";");
         if script.at_end() { Ok(()) } else { script.expected("`GO` after a view") }
     } else {
@@ -282,6 +283,10 @@ fn addition(script: &mut Script) -> Checked {
             Some(constraint) => Ok(constraint),
             None => parser.expected_ref("a constraint", parser.peek_token_ref()),
         })
+    } else if script.sees_after(1, "AS") {
+        script.name()?;
+        script.expect("AS")?;
+        script.expression()
     } else {
         script.part(Parser::parse_column_def)?;
         script.eat("WITH VALUES");

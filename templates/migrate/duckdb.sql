@@ -23,11 +23,27 @@ SET TimeZone = {{ change.zone }};
 CREATE TABLE {{ change.work_table }} AS
 {{ change.query }};
 {% if change.is_guarded %}
-SET VARIABLE dimgen_problem = (SELECT error(MIN(dimgen_problem)) FROM {{ change.work_table }} HAVING COUNT(dimgen_problem) > 0);
+SET VARIABLE dimgen_problem = (SELECT error(MIN(dimgen_problem))
+    FROM {{ change.work_table }} HAVING COUNT(dimgen_problem) > 0);
 {% endif %}
 {% endmacro %}
 
+{# An adopted table may have had its keys from anywhere, and may have lost the rows with the highest. #}
 {% macro replace_table(change) %}
+{% if change.table.sequence %}
+-- The sequence goes on after every key that the table has, or that a sequence of its own has given.
+SET VARIABLE dimgen_next_key = setval({{ change.table.sequence.text }}, GREATEST(
+    nextval({{ change.table.sequence.text }}),
+    (SELECT MAX({{ change.old_key.name }}) + 1 FROM {{ change.table.name }}),
+    (
+        SELECT MAX(last_value) + 1
+        FROM pragma_table_info({{ change.table.text }})
+        JOIN duckdb_sequences() ON contains(lower(dflt_value), lower(sequence_name))
+        WHERE lower(name) = lower({{ change.old_key.text }})
+            AND NOT contains(lower(dflt_value), lower({{ change.table.bare_text }} || '_seq'))
+    )
+), false);
+{% endif %}
 DROP TABLE {{ change.table.name }};
 {{ create_table(change.empty_table) }}
 {% endmacro %}

@@ -45,6 +45,9 @@ END;
 {% set table = change.table.name %}
 {% for index in change.old_indexes %}
 DROP INDEX IF EXISTS {{ change.schema }}{{ index.name }};
+{% if index.former_name %}
+DROP INDEX IF EXISTS {{ change.schema }}{{ index.former_name }};
+{% endif %}
 {% endfor %}
 {% for name in change.dropped %}
 ALTER TABLE {{ table }} DROP COLUMN {{ name }};

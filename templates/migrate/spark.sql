@@ -51,6 +51,11 @@ ALTER TABLE {{ change.table.name }} ALTER COLUMN {{ column.name }} SYNC IDENTITY
 
 {% macro alter(change) %}
 {% if change.added %}
+{% set has_ntz = 'TIMESTAMP_NTZ' in change.added | map(attribute='type') | join(' ') | upper %}
+{% if has_ntz and not change.table.iceberg %}
+-- Delta turns this on by itself only for a new table.
+ALTER TABLE {{ change.table.name }} SET TBLPROPERTIES ('delta.feature.timestampNtz' = 'supported');
+{% endif %}
 ALTER TABLE {{ change.table.name }} ADD COLUMNS (
     {% for column in change.added %}
     {{ column.name }} {{ column.type }},

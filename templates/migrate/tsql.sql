@@ -25,6 +25,9 @@ IF @lock < 0 THROW 50001, N'a load holds the lock', 1;
 {% for index in change.old_indexes %}
 DROP INDEX IF EXISTS {{ index.name }} ON {{ table }};
 {% endfor %}
+{% for column in change.old_computed %}
+ALTER TABLE {{ table }} DROP COLUMN IF EXISTS {{ column.name }};
+{% endfor %}
 {% if change.old_primary_key %}
 ALTER TABLE {{ table }} DROP CONSTRAINT {{ change.old_primary_key.name }};
 {% endif %}
@@ -50,9 +53,11 @@ WHERE NOT EXISTS (SELECT 1 FROM {{ change.work_table }} AS chg WHERE {{ change.u
 {% endmacro %}
 
 {% macro redescribe(table, description, column) %}
-{% set place = "N'MS_Description', N'SCHEMA', @schema, N'TABLE', " ~ table.bare_text %}
-IF EXISTS (SELECT 1 FROM {{ table.catalog }}sys.fn_listextendedproperty({{ place }}, {{ "N'COLUMN', " ~ column if column else 'NULL, NULL' }}))
-    EXEC {{ table.catalog }}sys.sp_dropextendedproperty {{ place }}{{ ", N'COLUMN', " ~ column if column else '' }};
+{% set place = "N'SCHEMA', @schema, N'TABLE', " ~ table.bare_text %}
+IF EXISTS (SELECT 1 FROM {{ table.catalog }}sys.fn_listextendedproperty(N'MS_Description',
+        {{ place }}, {{ "N'COLUMN', " ~ column if column else 'NULL, NULL' }}))
+    EXEC {{ table.catalog }}sys.sp_dropextendedproperty N'MS_Description',
+        {{ place }}{{ ", N'COLUMN', " ~ column if column else '' }};
 {% if description %}
 {{ describe(table, description, column) }}
 {% endif %}
@@ -64,8 +69,13 @@ IF EXISTS (SELECT 1 FROM {{ table.catalog }}sys.fn_listextendedproperty({{ place
 ALTER TABLE {{ table.name }} ALTER COLUMN {{ column.name }} {{ column.type }} NOT NULL;
 {% endfor %}
 {% if change.new_primary_key %}
-ALTER TABLE {{ table.name }} ADD CONSTRAINT {{ change.new_primary_key.name }} PRIMARY KEY ({{ change.new_primary_key.columns }});
+ALTER TABLE {{ table.name }}
+    ADD CONSTRAINT {{ change.new_primary_key.name }} PRIMARY KEY ({{ change.new_primary_key.columns }});
 {% endif %}
+{% for column in table.computed if change.new_indexes %}
+IF COL_LENGTH({{ table.text }}, N'{{ column.name }}') IS NULL
+    ALTER TABLE {{ table.name }} ADD {{ column.name }} AS {{ column.value }};
+{% endfor %}
 {% for index in change.new_indexes %}
 {{ create_index(table, index) }}
 {% endfor %}

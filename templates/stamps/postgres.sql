@@ -27,15 +27,19 @@ BEGIN
         RAISE EXCEPTION '%', {{ stamp.refusal }};
     END IF;
     {% endif %}
-    BEGIN
-        PERFORM
-            {% for column in table.columns %}
-            dim.{{ column.name }},
-            {% endfor %}
-        FROM {{ table.name }} AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        {% for column in table.columns %}
+        {{ column.name_text }}{{ '' if loop.last else ',' }}
+        {% endfor %}
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = {{ stamp.table_text }}::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     {% if table.fit.misfits or table.fit.collations %}
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         {% if table.fit.zone %}

@@ -43,6 +43,12 @@ BEGIN
         CONSTRAINT {{ table.primary_key.name }} PRIMARY KEY ({{ table.primary_key.columns }})
         {% endif %}
     );
+    {% if table.computed %}
+    -- The optimiser finds an index on such a column wherever a query has its expression.
+    {% endif %}
+    {% for column in table.computed %}
+    ALTER TABLE {{ table.name }} ADD {{ column.name }} AS {{ column.value }};
+    {% endfor %}
     {% for index in table.indexes %}
     {{ create_index(table, index) }}
     {% endfor %}

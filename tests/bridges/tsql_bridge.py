@@ -9,10 +9,11 @@ from sqlglot import exp
 from tsql_blocks import If, Procedure, Step, Try, batches
 from tsql_translation import SETUP, parse, translate
 
-# Session options, locks, indexes, unenforced keys and descriptions change no row. One sequence stands for all.
+# Session options, locks, indexes and their computed columns, unenforced keys and descriptions change no row.
+# One sequence stands for all.
 PASSED_OVER = re.compile(
     r"SET\s+[A-Z_]+[\s,]|DBCC\s|EXEC\s.*(sp_getapplock|sp_addextendedproperty)|CREATE (UNIQUE INDEX|INDEX|SEQUENCE)"
-    r"|ALTER\s.*NOT\s+ENFORCED|DROP (PROCEDURE|SEQUENCE)",
+    r"|ALTER\s.*(NOT\s+ENFORCED|dimgen_lower_)|DROP (PROCEDURE|SEQUENCE)",
     re.DOTALL,
 )
 
@@ -117,6 +118,9 @@ class Session(duckdb_bridge.Session):
                 self.assign(first.this.left.name, first.this.right)
             case exp.Query() if not statement.find(exp.Into):
                 self.result = self.translated(statement)
+            case exp.Query() if statement.find(exp.Into).this.db:
+                query = statement.copy()
+                self.translated(query, f"CREATE TABLE {query.find(exp.Into).pop().this.sql('duckdb')} AS ")
             case _:
                 self.translated(statement)
 
@@ -130,7 +134,8 @@ class Session(duckdb_bridge.Session):
     def translated(self, statement: exp.Expression, before: str = "") -> Table:
         text = statement.sql("tsql")
         if text not in self.translations:
-            self.translations[text] = translate(statement)
+            # DuckDB's nanoseconds do not reach the year 9999.
+            self.translations[text] = translate(statement).replace("TIMESTAMP(7)", "TIMESTAMP")
         sql = before + self.translations[text]
         try:
             return self.query(sql)

@@ -147,6 +147,8 @@ fn support(dialect: Dialect) -> Option<&'static Support> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Part {
     Generated,
+    /// The generated query of a view.
+    View,
     /// A person's `source.query`, which will be put in brackets.
     SourceQuery,
 }

@@ -8,6 +8,7 @@ use crate::harness::cases;
 use crate::scenarios::{keys, races, shared_scenarios};
 
 shared_scenarios!(Duckdb);
+crate::scenarios::stamps::stamp_scenarios!(Duckdb);
 
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Duckdb);
@@ -17,6 +18,8 @@ engine_tests! {
     cases => cases::run_all(Duckdb, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Duckdb, "");
     migrations_keep_other_columns => crate::scenarios::migrations::keeps_a_column_of_the_users(Duckdb);
+    migrations_of_adopted_keys => stamps::keys_of_an_adopted_duckdb_table_never_repeat();
+    stamping_a_key_that_ignores_case => stamps::a_key_whose_collation_ignores_case(Duckdb, &[], "text COLLATE nocase");
     release_is_carried_on => crate::scenarios::release::carried_on(Duckdb);
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(Duckdb);
     selftest_passes => crate::scenarios::selftest::passes(Duckdb, "");

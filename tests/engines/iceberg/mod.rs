@@ -3,7 +3,7 @@
 use crate::common::case;
 use crate::harness::Target::Iceberg;
 use crate::harness::cases;
-use crate::scenarios::{dates, hashes, races, values};
+use crate::scenarios::{dates, hashes, races, stamps, values};
 
 /// Between them these use every kind of statement that dimgen writes for Spark.
 const CASES: &str = "core/awkward-names,core/duplicate-rows,core/types-side-by-side,core/facts-find-their-version,\
@@ -13,6 +13,8 @@ engine_tests! {
     cases => cases::run_all(Iceberg, &case::selected_or(CASES));
     fixed_change_date => dates::fixed_at_generation(Iceberg);
     hash_vectors => hashes::vectors(Iceberg);
+    stamp_of_a_changed_spec => stamps::a_changed_spec_needs_a_migration(Iceberg);
+    stamping_by_a_deploy => stamps::a_table_without_a_stamp_must_fit(Iceberg, 1);
     two_loads_at_once => races::one_fails_cleanly(Iceberg, "conflicting files");
     values_round_trip => values::round_trip(Iceberg);
 }

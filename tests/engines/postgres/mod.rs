@@ -3,6 +3,7 @@
 mod adopting;
 mod faults;
 mod feeds_guide;
+mod limits;
 mod plans;
 mod surroundings;
 mod transactions;
@@ -13,6 +14,7 @@ use crate::harness::cases;
 use crate::scenarios::{keys, shared_scenarios};
 
 shared_scenarios!(Postgres);
+crate::scenarios::stamps::stamp_scenarios!(Postgres);
 
 engine_tests! {
     awkward_names => crate::scenarios::names::awkward(Postgres);
@@ -40,6 +42,15 @@ engine_tests! {
     stale_snapshot_fails_cleanly => transactions::stale_snapshot_fails_cleanly();
     work_grows_with_the_batch => plans::work_grows_with_the_batch();
     unchanged_rows_are_not_rewritten => transactions::unchanged_rows_are_not_rewritten();
+
+    limit_on_columns => limits::widest_tables();
+    limit_on_index_columns => limits::widest_key();
+    stamp_behind_a_migration => stamps::a_load_that_waits_behind_a_migration();
+    stamping_a_key_that_ignores_case => stamps::a_key_whose_collation_ignores_case(
+        Postgres,
+        &["CREATE COLLATION dw.blind (provider = icu, locale = '@colStrength=secondary', deterministic = false)"],
+        "text COLLATE dw.blind",
+    );
 
     adopting_a_dbt_snapshot => adopting::table_of_a_dbt_snapshot();
     adopting_a_dumped_table => adopting::table_from_pg_dump();

@@ -40,8 +40,8 @@ fn run(target: Target, migration: &Migration) -> Outcome {
     warehouse.generate(&migration.changed())?;
     holds(&mut warehouse, DIMENSION, migration.expect.as_ref())?;
     holds(&mut warehouse, FACT, migration.expect_facts.as_ref())?;
-    if let Some(error) = &migration.again {
-        stops(&mut warehouse, &script, error)?;
+    if script.contains("Stamp ") {
+        stops(&mut warehouse, &script, migration.again.as_deref().unwrap_or("bad_target: dw."))?;
     }
 
     let tables: Vec<_> = [DIMENSION].into_iter().chain(migration.fact.as_ref().map(|_| FACT)).collect();

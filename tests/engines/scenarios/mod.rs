@@ -13,6 +13,7 @@ pub mod races;
 pub mod release;
 pub mod selftest;
 pub mod sources;
+pub mod stamps;
 pub mod surroundings;
 pub mod values;
 

@@ -5,16 +5,20 @@ mod faults;
 use crate::common::case;
 use crate::harness::Target::Spark;
 use crate::harness::cases;
-use crate::scenarios::{keys, races, shared_scenarios};
+use crate::scenarios::{keys, races, shared_scenarios, stamps};
 
 shared_scenarios!(Spark);
 
 engine_tests! {
     differential => crate::differential::agrees_with_the_model(Spark, [0, 20]);
     cases => cases::run_all(Spark, &case::selected());
-    migrations => crate::scenarios::migrations::run_all(Spark, "hash-recomputed,ends-become-exclusive");
+    migrations => crate::scenarios::migrations::run_all(Spark, "first-timestamp,hash-recomputed,ends-become-exclusive");
     release_is_carried_on => crate::scenarios::release::carried_on_to_the_recorded_rows(Spark);
     selftest_passes => crate::scenarios::selftest::passes(Spark, "core/null-in-key");
+    stamp_of_a_changed_spec => stamps::a_changed_spec_needs_a_migration(Spark);
+    stamp_of_a_dropped_table => stamps::a_dropped_table_is_made_anew(Spark);
+    stamping_by_a_deploy => stamps::a_table_without_a_stamp_must_fit(Spark, 2);
+    stamping_by_accepting => stamps::a_table_that_was_altered_by_hand_is_accepted(Spark);
     failure_after_the_side_tables => faults::failure_after_the_side_tables();
     source_changes_under_a_script => crate::scenarios::surroundings::source_changes_under_a_script(Spark, &["MERGE INTO dw.dim_customer"]);
     two_loads_at_once => races::one_fails_cleanly(Spark, "DELTA_CONCURRENT");

@@ -19,7 +19,7 @@ engine_tests! {
     grammar_of_2016_rejects_planted_errors => grammar::rejects_planted_errors(Tsql);
     grammar_of_fabric_accepts_every_file => grammar::accepts_every_file(Fabric);
     grammar_of_fabric_rejects_planted_errors => grammar::rejects_planted_errors(Fabric);
-    migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen");
+    migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen,names-swap");
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(TranslatedTsql);
     selftest_of_fabric_passes => crate::scenarios::selftest::passes(TranslatedFabric, "fact-guards,hash-keys");
     selftest_of_tsql_passes => crate::scenarios::selftest::passes(TranslatedTsql, "every-data,empty-source,row-hash");
@@ -27,4 +27,14 @@ engine_tests! {
 
 mod translated {
     crate::scenarios::logic_scenarios!(super::TranslatedTsql);
+    crate::scenarios::stamps::stamp_scenarios!(super::TranslatedTsql);
+    engine_tests! {
+        // In translation, as on most servers, the default collation ignores case.
+        stamping_a_key_that_ignores_case =>
+            stamps::a_key_whose_collation_ignores_case(super::TranslatedTsql, &[], "text");
+    }
+}
+
+mod translated_fabric {
+    crate::scenarios::stamps::stamp_scenarios!(super::TranslatedFabric);
 }
