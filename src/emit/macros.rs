@@ -5,8 +5,9 @@ use minijinja::{Error, ErrorKind, Value, context};
 use super::script::Emitter;
 use super::templates::named_by;
 use crate::model::TableName;
-use crate::sql::layout;
-use crate::{Diagnostic, syntax};
+use crate::sql::{fold, layout};
+use crate::syntax::tokens;
+use crate::{Diagnostic, Dialect, syntax};
 
 pub(crate) struct Macros {
     pub emitter: Emitter,
@@ -37,7 +38,7 @@ impl Macros {
             // An option would last only as long as its literal runs, so the script sets these itself.
             let batches = syntax::statements(dialect, &text).map_err(invalid)?.into_iter();
             let batches = batches.filter(|batch| !batch.starts_with("SET ANSI_NULLS"));
-            Ok::<_, Error>(batches.map(quoted).collect::<Vec<_>>())
+            Ok::<_, Error>(batches.map(|batch| quoted(dialect, batch)).collect::<Vec<_>>())
         });
         context! { sql => layout::verbatim(statements.trim_end()), quoted_batches }
     }
@@ -51,6 +52,17 @@ impl Macros {
 }
 
 /// In a literal, T-SQL drops a backslash with the line end that follows it.
-fn quoted(batch: &str) -> String {
-    layout::verbatim(&format!("N'{}'", batch.replace('\'', "''").replace("\\\n", "\\\\\n\n")))
+fn quoted(dialect: Dialect, batch: &str) -> String {
+    let text = refolded(dialect, batch).replace('\'', "''").replace("\\\n", "\\\\\n\n");
+    layout::verbatim(&format!("N'\n{text}'"))
+}
+
+/// Leaves each line room for its quotes to be doubled, and for the literal's end.
+fn refolded(dialect: Dialect, batch: &str) -> String {
+    let room = |line: &str| fold::WIDTH.saturating_sub(line.matches('\'').count() + "';".len());
+    let mut folded: String = batch.split('\n').map(|line| fold::sql_line(line, room(line))).collect();
+    folded.pop();
+    // A line of a user's query may lie inside a literal, which must stay as it is.
+    let words = |sql| tokens::read(dialect, sql).ok().map(|all| Vec::from_iter(all.into_iter().map(|it| it.token)));
+    if folded == batch || words(&folded) == words(batch) { folded } else { batch.to_owned() }
 }

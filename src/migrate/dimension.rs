@@ -179,7 +179,7 @@ fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     let read = new.key.columns.iter().chain(filled).map(|column| column.name.as_str());
     let read: HashSet<_> = read.chain(dating.clone()).chain(["effective_at", "is_delete"]).collect();
     Fill {
-        source: dimension::rows::source(new).only(|name| read.contains(name)).query(),
+        source: dimension::rows::source(new).judged(|name| read.contains(name)).query(),
         stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
         row_key: vec![old.surrogate_key.clone()],
         conditions: conditions.into_iter().flatten().collect(),

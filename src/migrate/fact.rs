@@ -36,7 +36,7 @@ pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> C
         targets.push(target);
     }
     rows.fill = (!rows.filled.is_empty()).then(|| Fill {
-        source: fact::rows::source(new, Session::Unknown).only(|_| true).query(),
+        source: fact::rows::source(new, Session::Unknown).query(),
         stored_rows: Relation::from(&old.spec.name).into(),
         row_key: old.key.columns.clone(),
         conditions: vec![old.key.equals("fact", new.key.columns.iter().map(|column| column.on("src")))],
@@ -130,7 +130,9 @@ fn look_up(old: Option<&Join>, new: &Join, rows: &mut Rows, review: &mut Review)
 pub(super) fn without_old_versions(fact: &FactTable, dimension: &Table) -> Option<Change> {
     let key = dimension.surrogate_key.on("dim");
     let window = format!("PARTITION BY {} ORDER BY {}", dimension.key.member("dim"), dimension.latest_first());
-    let select = format!("(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window}) AS new_key FROM ");
+    let select = format!(
+        "(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window} ROWS UNBOUNDED PRECEDING) AS new_key FROM "
+    );
     let successors = fragment![select, dimension.relation(), " AS dim)"];
     let mut rows = Rows::new(&fact.spec.name, "fact", &fact.key, &fact.key);
     let kept = |column: &Col| Target::kept(Some(column), column);

@@ -8,6 +8,8 @@ use crate::model::{BEGINNING, DataType, Dates, End, FlagValues, Role};
 use crate::plan::table::Table;
 use crate::sql::{any, join};
 
+const FROM_THE_FIRST: &str = "ROWS UNBOUNDED PRECEDING";
+
 /// All SQL here is over the stored row `dim`.
 pub(super) struct History<'a> {
     pub old: &'a Table,
@@ -67,7 +69,7 @@ impl History<'_> {
         if self.old.spec.history.is_none() {
             return value.to_owned();
         }
-        let window = format!("PARTITION BY {} ORDER BY {}", self.member(), self.old.latest_first());
+        let window = format!("PARTITION BY {} ORDER BY {} {FROM_THE_FIRST}", self.member(), self.old.latest_first());
         self.rows.add_numbered(Pass::Spread, "latest", format!("FIRST_VALUE({value}) OVER ({window})"))
     }
 
@@ -79,9 +81,10 @@ impl History<'_> {
         let is_text = matches!(data_type, DataType::String(_));
         let compared = if is_text { self.new.sql.sorted(&before, data_type) } else { before.clone() };
         let differs = self.new.sql.differs(value, &compared, data_type);
-        let run = format!("COUNT(CASE WHEN {differs} THEN 1 END) OVER ({in_order} ROWS UNBOUNDED PRECEDING)");
+        let run = format!("SUM(CASE WHEN {differs} THEN 1 ELSE 0 END) OVER ({in_order} {FROM_THE_FIRST})");
         let run = self.rows.add_numbered(Pass::Counted, "run", run);
-        let previous = format!("FIRST_VALUE({before}) OVER (PARTITION BY {member}, {run} ORDER BY {order})");
+        let previous =
+            format!("FIRST_VALUE({before}) OVER (PARTITION BY {member}, {run} ORDER BY {order} {FROM_THE_FIRST})");
         self.rows.add_numbered(Pass::Traced, "previous", previous)
     }
 
@@ -195,10 +198,6 @@ impl History<'_> {
     }
 
     fn stop_unless_old(&mut self, is_fault: String, cause: &str) {
-        self.rows.stop_if_old(
-            is_fault,
-            "not_as_old",
-            &format!("has this script run already? Under the old spec, {cause}"),
-        );
+        self.rows.stop_if_old(is_fault, "not_as_old", &format!("by the old spec, {cause}"));
     }
 }

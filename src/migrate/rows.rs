@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minijinja::{Value, context};
 
 use crate::emit::templates::value;
-use crate::model::{DataType, TableName};
+use crate::model::TableName;
 use crate::plan::column::Col;
 use crate::plan::key::Key;
 use crate::plan::query::Query;
@@ -89,11 +89,11 @@ impl Rows {
         self.filled.push(column.clone());
         let value = format!("{}.dimgen_new_{}", self.alias, self.filled.len());
         if self.filled.len() == 1 {
+            // What a load would refuse in a source row.
+            let (sql, problem) = (self.sql(), format!("{}.dimgen_source_problem", self.alias));
+            let message = sql.concatenate([sql.text(&format!("bad_value: {}: ", self.table)), problem.clone()]);
+            self.old_faults.push(context! { condition => format!("{problem} <> ''"), message });
             self.stop_if_old(format!("{}.dimgen_disputed = 1", self.alias), "duplicate_key", "source rows disagree");
-        }
-        if let DataType::String(Some(length)) = column.data_type {
-            let is_too_long = format!("{} > {length}", self.sql().spell().length.of(&value));
-            self.stop_if_old(is_too_long, "bad_value", &format!("{} is longer than {length}", column.label));
         }
         value
     }

@@ -38,6 +38,12 @@ impl Source {
         Self { faults: Vec::new(), ..self }
     }
 
+    /// As [`Self::only`], with each row's problem.
+    pub fn judged(mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        self.inputs.retain(|input| input.name == PROBLEM || wanted(&input.name));
+        self
+    }
+
     pub fn query(self) -> Query {
         Selects::new(Subject::Nothing, self).alone()
     }

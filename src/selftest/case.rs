@@ -73,7 +73,7 @@ pub(super) fn files() -> Vec<(String, String)> {
 }
 
 impl<'a> Case<'a> {
-    /// Its tables are named `SCHEMA.caseNUMBER_...`.
+    /// Its tables are named `SCHEMA.cNUMBER_...`.
     pub fn read(
         name: &'a str,
         text: &str,
@@ -88,21 +88,24 @@ impl<'a> Case<'a> {
         let specs: Vec<_> = specs.into_iter().filter_map(|(file, spec)| Some((file, spec?))).collect();
         let mut project = Project { settings: settings.clone(), ..Project::from_sources(&specs)? };
 
-        let place = |table: &mut TableName, prefix: &str| {
-            let name = format!("case{number:02}_{prefix}{}", table.table);
-            *table = TableName { catalog: None, schema: Some(schema.to_owned()), table: name };
+        // The names are short, since a message may hold two and must fit on a line.
+        let placed = |name: &str| TableName {
+            catalog: None,
+            schema: Some(schema.to_owned()),
+            table: format!("c{number:02}_{name}"),
         };
-        let place_spec = |table: &mut TableName, source: &mut Upstream| {
-            place(table, "");
+        let place = |table: &mut TableName, source: &mut Upstream, name: &str| {
+            *table = placed(name);
             if let Upstream::Table(staging) = source {
-                place(staging, "stg_");
+                *staging = placed(&format!("stg_{name}"));
             }
         };
         for dimension in &mut project.dimensions {
-            place_spec(&mut dimension.name, &mut dimension.source.relation);
-            dimension.durable_key.iter_mut().flat_map(|key| &mut key.store).for_each(|store| place(store, ""));
+            let name = if dimension.origin.file_name() == DIMENSION { "dim" } else { "other" };
+            place(&mut dimension.name, &mut dimension.source.relation, name);
+            dimension.durable_key.iter_mut().flat_map(|key| &mut key.store).for_each(|it| *it = placed(&it.table));
         }
-        project.facts.iter_mut().for_each(|fact| place_spec(&mut fact.name, &mut fact.source));
+        project.facts.iter_mut().for_each(|fact| place(&mut fact.name, &mut fact.source, "fact"));
         Ok(Self { name, file, project })
     }
 

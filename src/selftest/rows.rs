@@ -31,10 +31,11 @@ impl<'a> Columns<'a> {
             .iter()
             .map(|(name, data_type)| context! { name => sql.name(name), type => sql.type_name(data_type) });
         let listed = |row: &Row| {
-            join(
-                self.columns.iter().zip(row).map(|((_, data_type), text)| literal(sql, text.as_deref(), data_type)),
-                ", ",
-            )
+            let values =
+                self.columns.iter().zip(row).map(|((_, data_type), text)| literal(sql, text.as_deref(), data_type));
+            let values: Vec<_> = values.collect();
+            // A line with a backslash is never folded.
+            values.join(if values.iter().any(|value| value.contains('\\')) { ",\n    " } else { ", " })
         };
         context! {
             table => sql.table(self.table),

@@ -8,6 +8,8 @@
 {% if script.steps %}
 -- It is one transaction. Run it with a client that stops at the first error, such as duckdb -bail.
 
+SET default_order = 'ASC';
+SET default_collation = '';
 BEGIN TRANSACTION;
 {% for lock in script.locks %}
 UPDATE {{ lock.lock_table }} SET loads = loads + 1;

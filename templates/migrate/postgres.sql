@@ -9,6 +9,10 @@
 -- It is one transaction: after an error nothing has changed.
 
 BEGIN;
+SET LOCAL DateStyle = 'ISO, YMD';
+SET LOCAL IntervalStyle = postgres;
+SET LOCAL extra_float_digits = 1;
+SET LOCAL bytea_output = hex;
 {% if script.locks %}
 LOCK TABLE {{ script.locks | map(attribute='table') | join(', ') }} IN SHARE ROW EXCLUSIVE MODE;
 {% endif %}

@@ -21,6 +21,7 @@ dimgen_offered AS (
         {% endfor %}
         CASE WHEN COUNT(*) OVER (PARTITION BY {{ fill.same_moment }})
             > COUNT(*) OVER (PARTITION BY {{ fill.same_moment }}, {{ fill.exact_values }}) THEN 1 ELSE 0 END AS dimgen_disputed,
+        MAX(COALESCE(src.problem, '')) OVER (PARTITION BY {{ fill.row_key | join(', ') }}) AS dimgen_source_problem,
         ROW_NUMBER() OVER (PARTITION BY {{ fill.row_key | join(', ') }} ORDER BY {{ fill.order }}) AS dimgen_rank
     FROM {{ fill.stored_rows }} AS {{ alias }}
     JOIN dimgen_source AS src
@@ -32,6 +33,7 @@ dimgen_filled AS (
         {% for column in fill.columns %}
         offered.dimgen_new_{{ loop.index }},
         {% endfor %}
+        offered.dimgen_source_problem,
         offered.dimgen_disputed
     FROM {{ table }} AS {{ alias }}
     LEFT JOIN dimgen_offered AS offered ON offered.dimgen_rank <= 1

@@ -5,7 +5,7 @@
 {% from 'wrappers/tsql.sql' import before_definitions, create_table, create_index, describe %}
 
 {% macro script(script) %}
-{% call transact.script(script, before_definitions() ~ '\nSET XACT_ABORT ON;') %}
+{% call transact.script(script, before_definitions() ~ '\nSET XACT_ABORT ON;\nSET DATEFORMAT ymd;') %}
 DECLARE @lock int;
 {% for lock in script.locks %}
 EXEC @lock = sp_getapplock @Resource = {{ lock.resource }}, @LockMode = 'Exclusive';

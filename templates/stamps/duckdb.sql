@@ -45,6 +45,9 @@ SET VARIABLE dimgen_problem = (
 {% if table.fit.zone %}
 SET TimeZone = {{ table.fit.zone }};
 {% endif %}
+{% if table.fit.collations %}
+SET default_collation = '';
+{% endif %}
 INSERT INTO {{ stamp.holder.name }} (stamp)
 {% if table.fit.misfits or table.fit.collations %}
 SELECT CASE WHEN cause IS NULL THEN '{{ stamp.digest }}' ELSE error({{ stamp.bad_target }} || cause) END

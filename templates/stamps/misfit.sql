@@ -33,4 +33,5 @@ FROM (
     WHERE letter IN ({{ collation.other_forms }})
     {% endfor %}
 ) AS misfits
+WHERE cause IS NOT NULL
 {%- endmacro %}

@@ -1,5 +1,6 @@
 {# A query cannot read a table's properties, so the stamp has a table of its own.
-   Each refusal is an INSERT of no rows: as part of a write, an error is raised whether or not the client fetches results. #}
+   Each refusal is an INSERT of no rows: as part of a write, an error is raised whether or not the client fetches results.
+   DISTINCT or REPARTITION raises it a stage before the writer, which would hide its message. #}
 {% import 'stamps/standard.sql' as standard %}
 {% from 'stamps/misfit.sql' import misfit %}
 
@@ -9,7 +10,7 @@ CREATE TABLE IF NOT EXISTS {{ stamp.holder.name }} {{ standard.columns(stamp.hol
 
 {% macro refuse_if(stamp, condition) %}
 INSERT INTO {{ stamp.holder.name }}
-SELECT raise_error({{ stamp.refusal }}), NULL
+SELECT DISTINCT raise_error({{ stamp.refusal }}), NULL
 FROM {{ stamp.holder.name }} WHERE {{ condition }};
 {%- endmacro %}
 
@@ -28,7 +29,7 @@ FROM {{ stamp.holder.name }} WHERE {{ condition }};
 {% set holder = stamp.holder.name %}
 {{ create_holder(stamp) }}
 INSERT INTO {{ holder }}
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         {% if not stamp.is_accepted %}
@@ -66,7 +67,7 @@ SET TIME ZONE {{ table.fit.zone }};
 {% endif %}
 INSERT OVERWRITE {{ holder }}
 {% if table.fit.misfits or table.fit.collations %}
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL{{ '' if stamp.is_accepted else ' OR stamp IS NOT NULL' }} THEN '{{ stamp.digest }}'
         ELSE raise_error({{ stamp.bad_target }} || cause) END,
     {{ 'NULL' if stamp.is_accepted else 'migration' }}

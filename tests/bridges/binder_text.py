@@ -1,11 +1,20 @@
 """Rewords T-SQL so that the binder sees all its names. Every line keeps its number."""
 
+import re
 from collections.abc import Iterator
 
 from tsql_blocks import TOKEN
 
 
 def bindable(sql: str) -> str:
+    # The binder does not follow IF, so a stamp's table is made where it is first named.
+    for name, columns in re.findall(r"CREATE TABLE (.+_dimgen_stamp]?)\s+(\(stamp .+);", sql):
+        sql = sql.replace(f"DROP TABLE IF EXISTS {name};", f"CREATE TABLE {name} {columns};")
+    # Nor does it learn of a column that ALTER adds, so an index names the column that this is computed from.
+    for table, name, column in re.findall(r"ALTER TABLE (.+) ADD (\w+) AS LOWER\((.+)\);", sql):
+        indexes = re.findall(rf"ON {re.escape(table)} \(.*", sql)
+        for index in indexes:
+            sql = sql.replace(index, re.sub(rf"\b{name}\b", column.replace("\\", r"\\"), index))
     found = [token for token in TOKEN.finditer(sql) if not token[0].startswith("--")]
     tokens = [token[0] for token in found]
     ends = [0, *(token.end() for token in found)]
@@ -21,6 +30,9 @@ def bindable(sql: str) -> str:
             tokens[at : at + 2] = "", ""
         elif tokens[at : at + 2] == ["CREATE", "TABLE"] and tokens[at + 3 : at + 6] == ["WITH", "(", "DISTRIBUTION"]:
             select_into(tokens, at)
+        elif tokens[at : at + 4] == [")", "WITH", "(", "DISTRIBUTION"]:
+            end = closing(tokens, at + 2) + 1
+            tokens[at + 1 : end] = [""] * (end - at - 1)
     # Nor does it look inside OVER, so those expressions are said again after it.
     for at in reversed(range(len(tokens))):
         if tokens[at : at + 2] == ["OVER", "("]:

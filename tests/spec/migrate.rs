@@ -159,3 +159,16 @@ fn text_stays_text() {
 fn dbt_is_told_what_to_do_instead() {
     snapshot("migrate", "dbt", &projects("", "").run("migrate old new --dialect dbt", 1).stderr);
 }
+
+#[test]
+fn no_line_of_a_migration_or_a_selftest_is_wider_than_a_review_shows() {
+    let mut wide = Vec::new();
+    for dialect in SQL_DIALECTS {
+        let selftest = Folder::with(&[]).run(&format!("selftest --dialect {dialect}"), 0).stdout;
+        let migrations = crate::common::migration::all().into_iter().map(|it| it.script(dialect, "{}", str::to_owned));
+        for script in migrations.chain([selftest]) {
+            wide.extend(script.lines().filter(|line| line.chars().count() > 120).map(|it| format!("{dialect}: {it}")));
+        }
+    }
+    assert!(wide.is_empty(), "{}", wide.join("\n"));
+}

@@ -16,7 +16,7 @@ fn scripts_are_as_their_snapshots() {
 
 /// A new case renumbers those after it.
 fn without_case_numbers(script: &str) -> String {
-    script.replace(&script.split_once(".case").map(|(_, rest)| format!("case{}", &rest[..2])).unwrap(), "caseNN")
+    script.replace(&script.split_once("selftest.c").map(|(_, rest)| format!(".c{}", &rest[..2])).unwrap(), ".cNN")
 }
 
 #[test]

@@ -73,6 +73,7 @@ FROM (
             WHERE dim.customer_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp);
 
@@ -150,6 +151,7 @@ SET VARIABLE dimgen_problem = (
     WHERE lower(wanted) NOT IN (SELECT lower(name) FROM pragma_table_info('dw.dim_product'))
 );
 SET TimeZone = 'UTC';
+SET default_collation = '';
 INSERT INTO dw.dim_product_dimgen_stamp (stamp)
 SELECT CASE WHEN cause IS NULL THEN '80aa10b4' ELSE error('bad_target: dw.dim_product: ' || cause) END
 FROM (
@@ -182,6 +184,7 @@ FROM (
         ) AS collated
         WHERE letter IN ('A', 'á')
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp);
 
@@ -280,6 +283,7 @@ FROM (
             WHERE dim.store_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp);
 

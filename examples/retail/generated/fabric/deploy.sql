@@ -86,6 +86,7 @@ BEGIN
                 WHERE dim.customer_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE('bad_target: dw.dim_customer: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;
@@ -228,6 +229,7 @@ BEGIN
             ) AS collated
             WHERE letter IN ('A', 'á')
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE('bad_target: dw.dim_product: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;
@@ -357,6 +359,7 @@ BEGIN
                 WHERE dim.store_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE('bad_target: dw.dim_store: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;

@@ -34,22 +34,26 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_395a722e' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.customer_key,
-            dim.customer_id,
-            dim.customer_name,
-            dim.city,
-            dim.tier,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current,
-            dim.is_inferred,
-            dim.last_seen
-        FROM dw.dim_customer AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'customer_key',
+        'customer_id',
+        'customer_name',
+        'city',
+        'tier',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_inferred',
+        'last_seen'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_customer'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -75,6 +79,7 @@ BEGIN
                     WHERE dim.customer_key <> -1
                 ) AS conventions
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN
@@ -141,25 +146,29 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_515808d6' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.product_key,
-            dim.sku,
-            dim.product_name,
-            dim.brand,
-            dim.previous_brand,
-            dim.category,
-            dim.list_price,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current,
-            dim.is_withdrawn,
-            dim.version,
-            dim.change_reason
-        FROM dw.dim_product AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'product_key',
+        'sku',
+        'product_name',
+        'brand',
+        'previous_brand',
+        'category',
+        'list_price',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_withdrawn',
+        'version',
+        'change_reason'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_product'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -192,6 +201,7 @@ BEGIN
                 ) AS collated
                 WHERE letter IN ('A', 'á')
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN
@@ -259,23 +269,27 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_293a8030' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.store_key,
-            dim.store_number,
-            dim.store_name,
-            dim.region,
-            dim.current_region,
-            dim.district,
-            dim.manager,
-            dim.opened_on,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current
-        FROM dw.dim_store AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'store_key',
+        'store_number',
+        'store_name',
+        'region',
+        'current_region',
+        'district',
+        'manager',
+        'opened_on',
+        'valid_from',
+        'valid_to',
+        'is_current'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_store'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -298,6 +312,7 @@ BEGIN
                     WHERE dim.store_key <> -1
                 ) AS conventions
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN
@@ -355,19 +370,23 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_5832a2d0' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.sale_id,
-            dim.sold_at,
-            dim.quantity,
-            dim.revenue,
-            dim.store_key,
-            dim.product_key,
-            dim.customer_key
-        FROM dw.fact_sales AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'sale_id',
+        'sold_at',
+        'quantity',
+        'revenue',
+        'store_key',
+        'product_key',
+        'customer_key'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.fact_sales'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_cause IS NOT NULL THEN
         RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: ' || v_cause;
     ELSIF v_stamp IS NULL THEN

@@ -26,7 +26,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_customer_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -63,7 +63,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_customer_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'c6c88a60'
         ELSE raise_error('bad_target: dw.dim_customer: ' || cause) END,
     migration
@@ -90,6 +90,7 @@ FROM (
             WHERE dim.customer_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_customer_dimgen_stamp ON true;
 
@@ -144,7 +145,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_product_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -184,7 +185,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_product_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN '0d7ab946'
         ELSE raise_error('bad_target: dw.dim_product: ' || cause) END,
     migration
@@ -218,6 +219,7 @@ FROM (
         ) AS collated
         WHERE letter IN ('A', 'á')
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_product_dimgen_stamp ON true;
 
@@ -276,7 +278,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_store_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -314,7 +316,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_store_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'afe09f46'
         ELSE raise_error('bad_target: dw.dim_store: ' || cause) END,
     migration
@@ -338,6 +340,7 @@ FROM (
             WHERE dim.store_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_store_dimgen_stamp ON true;
 
@@ -387,7 +390,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.fact_sales_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))

@@ -99,6 +99,7 @@ BEGIN
                 WHERE dim.customer_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE(N'bad_target: dw.dim_customer: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;
@@ -239,6 +240,7 @@ BEGIN
             ) AS collated
             WHERE letter IN (N'A', N'á')
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE(N'bad_target: dw.dim_product: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;
@@ -364,6 +366,7 @@ BEGIN
                 WHERE dim.store_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE(N'bad_target: dw.dim_store: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;

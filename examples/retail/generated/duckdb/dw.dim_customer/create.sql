@@ -66,6 +66,7 @@ FROM (
             WHERE dim.customer_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp);
 

@@ -46,6 +46,7 @@ SET VARIABLE dimgen_problem = (
     WHERE lower(wanted) NOT IN (SELECT lower(name) FROM pragma_table_info('dw.dim_product'))
 );
 SET TimeZone = 'UTC';
+SET default_collation = '';
 INSERT INTO dw.dim_product_dimgen_stamp (stamp)
 SELECT CASE WHEN cause IS NULL THEN '80aa10b4' ELSE error('bad_target: dw.dim_product: ' || cause) END
 FROM (
@@ -78,6 +79,7 @@ FROM (
         ) AS collated
         WHERE letter IN ('A', 'á')
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp);
 

@@ -64,6 +64,7 @@ FROM (
             WHERE dim.store_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 WHERE NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp);
 

@@ -79,6 +79,7 @@ BEGIN
                 WHERE dim.customer_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE('bad_target: dw.dim_customer: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;

@@ -93,6 +93,7 @@ BEGIN
             ) AS collated
             WHERE letter IN ('A', 'á')
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE('bad_target: dw.dim_product: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;

@@ -28,22 +28,26 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_395a722e' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.customer_key,
-            dim.customer_id,
-            dim.customer_name,
-            dim.city,
-            dim.tier,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current,
-            dim.is_inferred,
-            dim.last_seen
-        FROM dw.dim_customer AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'customer_key',
+        'customer_id',
+        'customer_name',
+        'city',
+        'tier',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_inferred',
+        'last_seen'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_customer'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -69,6 +73,7 @@ BEGIN
                     WHERE dim.customer_key <> -1
                 ) AS conventions
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN

@@ -31,25 +31,29 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_515808d6' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.product_key,
-            dim.sku,
-            dim.product_name,
-            dim.brand,
-            dim.previous_brand,
-            dim.category,
-            dim.list_price,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current,
-            dim.is_withdrawn,
-            dim.version,
-            dim.change_reason
-        FROM dw.dim_product AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'product_key',
+        'sku',
+        'product_name',
+        'brand',
+        'previous_brand',
+        'category',
+        'list_price',
+        'valid_from',
+        'valid_to',
+        'is_current',
+        'is_withdrawn',
+        'version',
+        'change_reason'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_product'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -82,6 +86,7 @@ BEGIN
                 ) AS collated
                 WHERE letter IN ('A', 'á')
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN

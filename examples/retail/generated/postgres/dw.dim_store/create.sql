@@ -29,23 +29,27 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_293a8030' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.store_key,
-            dim.store_number,
-            dim.store_name,
-            dim.region,
-            dim.current_region,
-            dim.district,
-            dim.manager,
-            dim.opened_on,
-            dim.valid_from,
-            dim.valid_to,
-            dim.is_current
-        FROM dw.dim_store AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'store_key',
+        'store_number',
+        'store_name',
+        'region',
+        'current_region',
+        'district',
+        'manager',
+        'opened_on',
+        'valid_from',
+        'valid_to',
+        'is_current'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.dim_store'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_stamp IS NULL AND v_cause IS NULL THEN
         SET LOCAL TimeZone = 'UTC';
         v_cause := (
@@ -68,6 +72,7 @@ BEGIN
                     WHERE dim.store_key <> -1
                 ) AS conventions
             ) AS misfits
+            WHERE cause IS NOT NULL
         );
     END IF;
     IF v_cause IS NOT NULL THEN

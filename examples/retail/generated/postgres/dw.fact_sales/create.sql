@@ -24,19 +24,23 @@ BEGIN
     IF v_stamp <> 'dimgen_stamp_5832a2d0' THEN
         RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
     END IF;
-    BEGIN
-        PERFORM
-            dim.sale_id,
-            dim.sold_at,
-            dim.quantity,
-            dim.revenue,
-            dim.store_key,
-            dim.product_key,
-            dim.customer_key
-        FROM dw.fact_sales AS dim LIMIT 0;
-    EXCEPTION WHEN undefined_column THEN
-        v_cause := SQLERRM;
-    END;
+    SELECT MIN(CASE
+        WHEN attname IS NULL THEN 'it has no column ' || wanted
+        WHEN NOT collisdeterministic THEN 'the collation of ' || wanted || ' is nondeterministic'
+    END)
+    INTO v_cause
+    FROM unnest(ARRAY[
+        'sale_id',
+        'sold_at',
+        'quantity',
+        'revenue',
+        'store_key',
+        'product_key',
+        'customer_key'
+    ]) AS wanted
+    LEFT JOIN pg_attribute ON attrelid = 'dw.fact_sales'::regclass
+        AND ARRAY[attname::text] = parse_ident(wanted)
+    LEFT JOIN pg_collation ON pg_collation.oid = attcollation;
     IF v_cause IS NOT NULL THEN
         RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: ' || v_cause;
     ELSIF v_stamp IS NULL THEN

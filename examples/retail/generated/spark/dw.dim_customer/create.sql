@@ -21,7 +21,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_customer_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -58,7 +58,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_customer_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'c6c88a60'
         ELSE raise_error('bad_target: dw.dim_customer: ' || cause) END,
     migration
@@ -85,6 +85,7 @@ FROM (
             WHERE dim.customer_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_customer_dimgen_stamp ON true;
 

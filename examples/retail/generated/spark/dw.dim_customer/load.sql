@@ -11,7 +11,7 @@ SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_customer_dimgen_stamp
-SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
+SELECT DISTINCT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
 SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS TIMESTAMP_NTZ);
 

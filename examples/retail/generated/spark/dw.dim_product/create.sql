@@ -24,7 +24,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_product_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -64,7 +64,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_product_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN '0d7ab946'
         ELSE raise_error('bad_target: dw.dim_product: ' || cause) END,
     migration
@@ -98,6 +98,7 @@ FROM (
         ) AS collated
         WHERE letter IN ('A', 'á')
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_product_dimgen_stamp ON true;
 

@@ -12,7 +12,7 @@ SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_product_dimgen_stamp
-SELECT raise_error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate'), NULL
+SELECT DISTINCT raise_error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate'), NULL
 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '0d7ab946';
 SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS DATE);
 

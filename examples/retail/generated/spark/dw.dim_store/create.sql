@@ -22,7 +22,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.dim_store_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -60,7 +60,7 @@ FROM (
 WHERE problem IS NOT NULL;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_store_dimgen_stamp
-SELECT
+SELECT /*+ REPARTITION(1) */
     CASE WHEN cause IS NULL OR stamp IS NOT NULL THEN 'afe09f46'
         ELSE raise_error('bad_target: dw.dim_store: ' || cause) END,
     migration
@@ -84,6 +84,7 @@ FROM (
             WHERE dim.store_key <> -1
         ) AS conventions
     ) AS misfits
+    WHERE cause IS NOT NULL
 ) AS fit
 LEFT JOIN dw.dim_store_dimgen_stamp ON true;
 

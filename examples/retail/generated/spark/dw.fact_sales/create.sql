@@ -17,7 +17,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 INSERT INTO dw.fact_sales_dimgen_stamp
-SELECT raise_error(problem), NULL
+SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))

@@ -107,6 +107,7 @@ BEGIN
             ) AS collated
             WHERE letter IN (N'A', N'á')
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE(N'bad_target: dw.dim_product: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;

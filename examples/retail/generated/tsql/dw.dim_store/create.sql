@@ -90,6 +90,7 @@ BEGIN
                 WHERE dim.store_key <> -1
             ) AS conventions
         ) AS misfits
+        WHERE cause IS NOT NULL
     );
     SET @problem = REPLACE(N'bad_target: dw.dim_store: ' + @problem, '%', '%%');
     IF @problem IS NOT NULL THROW 50000, @problem, 1;
