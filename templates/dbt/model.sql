@@ -11,6 +11,8 @@
     {% endfor %}
     {% if guards %}
     pre_hook=[{% for guard in guards %}{{ '' if loop.first else ', ' }}"[[ {{ guard }}() ]]"{% endfor %}],
+    {% elif check %}
+    pre_hook="[[ {{ check }} ]]",
     {% endif %}
     {% if after %}
     post_hook="[[ {{ after }}() ]]",

@@ -17,6 +17,7 @@ const STAND_INS: &[(&str, &str)] = &[
     ("dimgen_change_date", "CAST('2000-01-01' AS date)"),
     ("dimgen_change_time", "CAST('2000-01-01' AS date)"),
     ("dimgen_run_time", "CAST('2000-01-01' AS date)"),
+    ("dimgen_loads", ""),
     ("dimgen_reads_all", "yes"),
     ("dimgen_sample_mark", "0"),
     ("dimgen_rows", "some_model"),

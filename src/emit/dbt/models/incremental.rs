@@ -108,7 +108,9 @@ pub(super) fn key_store(context: &Context, output: &mut Output, store: &KeyStore
     let Some(load) = owner else { return Ok(()) };
     let (mut files, node) = (SpecFiles::new(context, output, load)?, context.node(&store.target.name)?);
     let query = files.query_of(&store.target.name).alone(&store.query(relations))?;
-    files.add_model(Model::incremental("intermediate", node, &store.target, guards), &query)?;
+    // Its keys follow the members' order, which without a guard would be the session's.
+    let check = guards.is_empty().then(|| "dimgen_set_session('UTC')".to_owned());
+    files.add_model(Model { check, ..Model::incremental("intermediate", node, &store.target, guards) }, &query)?;
 
     let values = context! {
         header => files.header(&[])?,
