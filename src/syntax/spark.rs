@@ -43,12 +43,11 @@ pub(super) fn statement(script: &mut Script) -> Checked {
     }
 }
 
-/// The value is raw text. Ending it with its line shows up a missing semicolon.
+/// The value is raw text. Ending it before the next line that is not indented shows up a missing semicolon.
 fn setting(script: &mut Script) -> Checked {
     script.name()?;
-    let line = script.peek().span.start.line;
     script.expect("=")?;
-    while !script.at_end() && !script.sees(";") && script.peek().span.start.line == line {
+    while !script.at_end() && !script.sees(";") && script.peek().span.start.column > 1 {
         script.next();
     }
     Ok(())

@@ -57,8 +57,8 @@ HAVING COUNT(*) = 0;
 {% macro report(test) %}
 SELECT
     case_name,
-    CASE WHEN COUNT(fault) > 0 THEN 'FAILED' ELSE MIN(outcome) END AS result,
-    COALESCE(MIN(fault), MIN(note)) AS detail
+    CASE WHEN MAX(COALESCE(fault, '')) <> '' THEN 'FAILED' ELSE MIN(outcome) END AS result,
+    COALESCE(NULLIF(MAX(COALESCE(fault, '')), ''), MIN(note)) AS detail
 FROM {{ test.results }}
 GROUP BY case_name
 ORDER BY case_name;
@@ -66,5 +66,5 @@ ORDER BY case_name;
 
 {# A client that carries on after an error can leave a case without a row, so it is the sound ones that are counted. #}
 {% macro failures(test) %}
-(SELECT {{ test.cases | length }} - COUNT(*) FROM (SELECT case_name FROM {{ test.results }} GROUP BY case_name HAVING COUNT(fault) = 0) AS sound)
+(SELECT {{ test.cases | length }} - COUNT(*) FROM (SELECT case_name FROM {{ test.results }} GROUP BY case_name HAVING MAX(COALESCE(fault, '')) = '') AS sound)
 {%- endmacro %}

@@ -1,6 +1,4 @@
-{# A query cannot read a table's properties, so the stamp has a table of its own.
-   Each refusal is an INSERT of no rows: as part of a write, an error is raised whether or not the client fetches results.
-   DISTINCT or REPARTITION raises it a stage before the writer, which would hide its message. #}
+{# A query cannot read a table's properties, so the stamp has a table of its own. #}
 {% import 'stamps/standard.sql' as standard %}
 {% from 'stamps/misfit.sql' import misfit %}
 
@@ -8,10 +6,18 @@
 CREATE TABLE IF NOT EXISTS {{ stamp.holder.name }} {{ standard.columns(stamp.holder) }} USING {{ 'iceberg' if stamp.holder.iceberg else 'delta' }};
 {%- endmacro %}
 
+{# Runs the view whether or not the client fetches results, and commits nothing. A failure leaves it in the cache. #}
+{% macro raise_any() %}
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
+{%- endmacro %}
+
 {% macro refuse_if(stamp, condition) %}
-INSERT INTO {{ stamp.holder.name }}
-SELECT DISTINCT raise_error({{ stamp.refusal }}), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error({{ stamp.refusal }}) IS NULL AS never
 FROM {{ stamp.holder.name }} WHERE {{ condition }};
+{{ raise_any() }}
 {%- endmacro %}
 
 {% macro check(load) %}
@@ -28,8 +34,8 @@ FROM {{ stamp.holder.name }} WHERE {{ condition }};
 {% set stamp = table.stamp %}
 {% set holder = stamp.holder.name %}
 {{ create_holder(stamp) }}
-INSERT INTO {{ holder }}
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         {% if not stamp.is_accepted %}
@@ -62,9 +68,11 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+{{ raise_any() }}
 {% if table.fit.zone %}
 SET TIME ZONE {{ table.fit.zone }};
 {% endif %}
+{# REPARTITION raises an error a stage before the writer, which would hide its message. #}
 INSERT OVERWRITE {{ holder }}
 {% if table.fit.misfits or table.fit.collations %}
 SELECT /*+ REPARTITION(1) */

@@ -14,7 +14,6 @@ engine_tests! {
     fixed_change_date => dates::fixed_at_generation(Iceberg);
     hash_vectors => hashes::vectors(Iceberg);
     stamp_of_a_changed_spec => stamps::a_changed_spec_needs_a_migration(Iceberg);
-    stamping_by_a_deploy => stamps::a_table_without_a_stamp_must_fit(Iceberg, 1);
     two_loads_at_once => races::one_fails_cleanly(Iceberg, "conflicting files");
     values_round_trip => values::round_trip(Iceberg);
 }

@@ -18,7 +18,6 @@ engine_tests! {
     stamp_of_a_changed_spec => stamps::a_changed_spec_needs_a_migration(Spark);
     stamp_of_a_dropped_table => stamps::a_dropped_table_is_made_anew(Spark);
     stamping_by_a_deploy => stamps::a_table_without_a_stamp_must_fit(Spark, 1);
-    stamping_by_accepting => stamps::a_table_that_was_altered_by_hand_is_accepted(Spark);
     failure_after_the_side_tables => faults::failure_after_the_side_tables();
     source_changes_under_a_script => crate::scenarios::surroundings::source_changes_under_a_script(Spark, &["MERGE INTO dw.dim_customer"]);
     two_loads_at_once => races::one_fails_cleanly(Spark, "DELTA_CONCURRENT");

@@ -25,8 +25,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_customer_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -61,6 +61,9 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_customer_dimgen_stamp
 SELECT /*+ REPARTITION(1) */
@@ -144,8 +147,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_product_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -183,6 +186,9 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_product_dimgen_stamp
 SELECT /*+ REPARTITION(1) */
@@ -277,8 +283,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_store_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -314,6 +320,9 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_store_dimgen_stamp
 SELECT /*+ REPARTITION(1) */
@@ -389,8 +398,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.fact_sales_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -422,6 +431,9 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 INSERT OVERWRITE dw.fact_sales_dimgen_stamp
 SELECT '5832a2d0', (SELECT MAX(migration) FROM dw.fact_sales_dimgen_stamp);
 

@@ -23,8 +23,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_product_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -62,6 +62,9 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET TIME ZONE 'UTC';
 INSERT OVERWRITE dw.dim_product_dimgen_stamp
 SELECT /*+ REPARTITION(1) */

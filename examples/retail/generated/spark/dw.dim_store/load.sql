@@ -12,9 +12,12 @@ SET spark.sql.ansi.enabled = true;
 SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_store_dimgen_stamp
-SELECT DISTINCT raise_error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate'), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate') IS NULL AS never
 FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'afe09f46';
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS DATE);
 
 -- The source in the dimension's types, with what is wrong with each row.

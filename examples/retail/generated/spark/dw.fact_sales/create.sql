@@ -16,8 +16,8 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.fact_sales_dimgen_stamp
-SELECT /*+ REPARTITION(1) */ raise_error(problem), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
@@ -49,5 +49,8 @@ FROM (
     ) AS compared
 ) AS judged
 WHERE problem IS NOT NULL;
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 INSERT OVERWRITE dw.fact_sales_dimgen_stamp
 SELECT '5832a2d0', (SELECT MAX(migration) FROM dw.fact_sales_dimgen_stamp);

@@ -10,13 +10,19 @@ SET spark.sql.ansi.enabled = true;
 SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.fact_sales_dimgen_stamp
-SELECT DISTINCT raise_error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate'), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate') IS NULL AS never
 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0';
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp STRING, migration STRING) USING delta;
-INSERT INTO dw.dim_customer_dimgen_stamp
-SELECT DISTINCT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'), NULL
+CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
+SELECT raise_error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate') IS NULL AS never
 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'c6c88a60';
+UNCACHE TABLE dimgen_refused;
+CACHE TABLE dimgen_refused;
+UNCACHE TABLE dimgen_refused;
 SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp()) AS TIMESTAMP_NTZ);
 
 -- The source in the types of the fact and its dimensions, with what is wrong with each row.
