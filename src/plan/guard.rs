@@ -27,8 +27,8 @@ pub(crate) struct Guard {
     /// The stage that has each row's problem.
     checked: Relation,
     null_key: String,
-    /// SQL for the text of that problem.
-    bad_value: String,
+    /// SQL for the text of that problem, if a row can have one.
+    bad_value: Option<String>,
     pub duplicates: Option<Duplicates>,
     /// Faults of the load as a whole.
     pub far_future: Option<Fault>,
@@ -103,18 +103,24 @@ impl Guard {
         key: &Key,
         dating: &[&str],
         values: &[(&str, &DataType)],
+        has_problems: bool,
     ) -> Self {
         let (sql, dating) = (wording.sql, dating.iter().map(|name| (*name).to_owned()));
         let exact: Vec<_> = values.iter().map(|(name, data_type)| exactly(sql, name, data_type)).collect();
         let is_as_it_stands = !key.ignores_case() && exact.iter().zip(values).all(|(exact, (name, _))| exact == name);
-        let listed = key.member_as_key().into_iter().chain(dating.clone()).chain(exact).chain(["problem".into()]);
+        let listed = key
+            .member_as_key()
+            .into_iter()
+            .chain(dating.clone())
+            .chain(exact)
+            .chain(has_problems.then(|| "problem".into()));
         let duplicates = Duplicates {
             problem: wording.problem("duplicate_key", "rows disagree"),
             distinct: (!is_as_it_stands).then(|| listed.collect()),
             member_as_key: key.member_as_key().join(", "),
             is_simple: key.columns.len() == 1 && !key.ignores_case(),
             one_row_for: join([key.list("")].into_iter().chain(dating.clone()), ", "),
-            sound_rows: sql.spell().count_if.of("problem IS NULL"),
+            sound_rows: if has_problems { sql.spell().count_if.of("problem IS NULL") } else { "COUNT(*)".into() },
             suspects: None,
             written: None,
         };
@@ -128,7 +134,7 @@ impl Guard {
                 "null_key",
                 if key.columns.len() == 1 { "the key is NULL" } else { "a part of the key is NULL" },
             ),
-            bad_value: sql.concatenate([wording.problem("bad_value", ""), "problem".into()]),
+            bad_value: has_problems.then(|| sql.concatenate([wording.problem("bad_value", ""), "problem".into()])),
             duplicates: (!values.is_empty()).then_some(duplicates),
             far_future: None,
             change_date: Vec::new(),

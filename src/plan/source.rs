@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::fault::Fault;
 use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Named, Relation, named};
+use crate::dialect::data::Packaging;
 use crate::model::{Column, DataType, Upstream};
 use crate::sql::{Sql, layout};
 
@@ -14,6 +15,7 @@ pub(crate) struct Source {
     inputs: Vec<Named>,
     /// The first that holds of a row is its `problem`, which makes it a `bad_value`.
     faults: Vec<Fault>,
+    no_problem: String,
     delete_marker: Option<DeleteMarker>,
 }
 shape!(Source, "queries/source.sql");
@@ -38,10 +40,17 @@ impl Source {
         Self { faults: Vec::new(), ..self }
     }
 
-    /// As [`Self::only`], with each row's problem.
+    /// As [`Self::only`], with the column `problem` even if no row can have one.
     pub fn judged(mut self, wanted: impl Fn(&str) -> bool) -> Self {
-        self.inputs.retain(|input| input.name == PROBLEM || wanted(&input.name));
+        self.inputs.retain(|input| input.name != PROBLEM && wanted(&input.name));
+        if !self.has_problems() {
+            self.inputs.push(named(PROBLEM, self.no_problem.as_str()));
+        }
         self
+    }
+
+    pub fn has_problems(&self) -> bool {
+        !self.faults.is_empty()
     }
 
     pub fn query(self) -> Query {
@@ -64,7 +73,8 @@ impl<'a> Reader<'a> {
             Upstream::Query(query) => format!("(\n    {}\n)", layout::unbroken(query)).into(),
             Upstream::Ref(model) => Relation::Model(model.clone()).into(),
         };
-        let source = Source { relation, inputs: Vec::new(), faults: Vec::new(), delete_marker: None };
+        let no_problem = sql.null(&DataType::String(Some(1)));
+        let source = Source { relation, inputs: Vec::new(), faults: Vec::new(), no_problem, delete_marker: None };
         let mut reader = Self { sql, source, read: Vec::new() };
 
         for (part, name, value) in key {
@@ -142,11 +152,9 @@ impl<'a> Reader<'a> {
         let mut conditions = std::collections::HashSet::new();
         source.faults.retain(|fault| conditions.insert(fault.condition.clone()));
         source.faults.pop_if(|fault| fault.condition == IS_DELETE);
-        if source.faults.is_empty() {
-            source.inputs.push(named(PROBLEM, self.sql.null(&DataType::String(Some(1)))));
-        }
         source.delete_marker = source.delete_marker.map(|marker| DeleteMarker { read, ..marker });
-        source
+        // dbt's shared guard reads the column in any case.
+        if self.sql.can().packaging == Packaging::DbtProject { source.judged(|_| true) } else { source }
     }
 }
 

@@ -265,7 +265,11 @@ impl Table {
 
     /// For a row of [`Self::dated_rows`].
     pub fn covers(&self, alias: &str, tick: &str) -> String {
-        format!("{tick} >= {} AND {}", self.at(Role::ValidFrom, alias), self.reaches(alias, tick))
+        let start = self.at(Role::ValidFrom, alias);
+        match self.one(Role::ValidTo).filter(|_| self.ends_inclusively() && self.open_end_date().is_some()) {
+            Some(end) => format!("{tick} BETWEEN {start} AND {}", end.on(alias)),
+            None => format!("{tick} >= {start} AND {}", self.reaches(alias, tick)),
+        }
     }
 
     /// Whether `tick` is before the start or the delete of the member's latest version, `dim`.

@@ -114,6 +114,7 @@ fn scan(line: &str, mut place: Place, width: usize) -> (Vec<Break>, Place) {
             _ if !is_open => None,
             [',', ' '] => Some(AFTER_COMMA),
             [_, ' '] if line[..at].ends_with(" DISTINCT ") => Some(60),
+            [_, ' '] if rest.starts_with("AND ") && line[..at].rsplit(' ').nth(2) == Some("BETWEEN") => Some(25),
             [_, ' '] if let Some((rank, _)) = word() => Some(*rank),
             ['{' | 'S', ' '] => Some(60),
             [_, ' '] if rest.starts_with('}') => Some(60),

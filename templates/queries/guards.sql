@@ -34,11 +34,13 @@ FROM (
 ) AS different_rows GROUP BY {{ duplicates.one_row_for }} HAVING {{ duplicates.sound_rows }} > 1
 {% if duplicates.written %}
 UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }}
-FROM {{ duplicates.written }} WHERE problem IS NULL GROUP BY {{ key_list('') }} HAVING COUNT(*) > 1
+FROM {{ duplicates.written }}{{ ' WHERE problem IS NULL' if bad_value else '' }} GROUP BY {{ key_list('') }} HAVING COUNT(*) > 1
 {% endif %}
 {% endif %}
+{% if bad_value %}
 UNION ALL SELECT 3, {{ bad_value }}, {{ key_list('') }}
 FROM {{ checked }} WHERE problem IS NOT NULL
+{% endif %}
 {% for fault in row_dates %}
 UNION ALL SELECT 3, {{ fault.problem }}, {{ key_list('') }}
 FROM {{ stage.source }} WHERE {{ fault.condition }}

@@ -10,11 +10,6 @@ WHERE {{ names_member }}
 {% endmacro %}
 
 {% macro result() %}
-SELECT
-    {{ cte.mentions }}.*,
-    {% if load_date %}
-    {{ load_date }} AS load_date,
-    {% endif %}
-{{ into }}FROM {{ cte.mentions }}
-WHERE copy_number = 1
+SELECT {{ cte.mentions }}.*{{ ', ' ~ load_date ~ ' AS load_date' if load_date else '' }}
+{{ into }}FROM {{ cte.mentions }} WHERE copy_number = 1
 {% endmacro %}

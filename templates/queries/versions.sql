@@ -131,8 +131,10 @@ SELECT
     {% set first_delete = 'CASE WHEN is_delete = 1 AND (step = 1 OR was_delete = 0) THEN ' ~ ('tick' if splice else 'delete_tick') ~ ' END' %}
     {{ common.latest(first_delete, so_far, false) }} AS deleted_at,
     {% endif %}
-    {% if backdates %}
+    {% if keeps_first_start %}
     first_start,
+    {% endif %}
+    {% if keeps_first_tick %}
     FIRST_VALUE(tick) OVER ({{ so_far }}) AS first_tick,
     {% endif %}
     {% if history %}

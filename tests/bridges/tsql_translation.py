@@ -51,6 +51,8 @@ def parse(sql: str) -> exp.Expression:
 
 
 def translate(statement: exp.Expression) -> str:
+    if isinstance(statement, exp.Drop) and len(tables := statement.args["tables"]) > 1:
+        return ";".join(f"DROP TABLE IF EXISTS {table.name}" for table in tables)
     root = exp.Paren(this=statement.copy())
     # sqlglot would put the CREATE inside a UNION's first branch.
     if into := root.find(exp.Into):

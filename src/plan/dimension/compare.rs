@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::rows;
 use crate::model::{Role, Upstream};
 use crate::plan::action::{Action, Classification, Evidence, InPlace};
 use crate::plan::query::{Selects, shape};
@@ -57,7 +58,8 @@ pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classific
     let starts_afresh = join([table.is_first("dim")].into_iter().chain(is_late), " OR ");
     let is_stored = table.flag_is(Role::InferredFlag, "dim", false);
     let is_stored = is_stored.unwrap_or_else(|| format!("{} IS NOT NULL", table.surrogate_key.on("dim")));
-    let (numbers_copies, carries_problem) = (numbers_copies(table), reads_source_in_place(table));
+    let (numbers_copies, carries_problem) =
+        (numbers_copies(table), reads_source_in_place(table) && rows::source(table).has_problems());
     let reasons = [(!overwrites.is_empty(), "overwrite = 1"), (carries_problem, "problem IS NOT NULL")];
     let reasons = reasons.into_iter().filter(|(applies, _)| *applies).map(|(_, reason)| reason.to_owned());
     let picks_latest = !latest_filter.is_empty();

@@ -88,7 +88,12 @@ pub(super) fn stored_versions(table: &Arc<Table>) -> Step {
     let in_batch = fragment!["EXISTS (SELECT 1 FROM ", Relation::from(Stage::Source), same_key];
     let members = if spec.deletes_when_absent() { table.is_not_unknown("dim").map(Into::into) } else { Some(in_batch) };
     let (comment, stored) = if spec.splices() {
-        let neighbours = if spec.history.is_some() { table.neighbours(spec.backdates()) } else { Vec::new() };
+        let looks_ahead = spec.backdates()
+            || spec.deletes_leave_gaps()
+            || !table.has(Role::ValidTo)
+            || table.any(Role::is_overwritten_in_current_only);
+        let neighbours =
+            if spec.history.is_some() && looks_ahead { table.neighbours(spec.backdates()) } else { Vec::new() };
         let stored = Stored {
             columns: table.whole_row(false),
             rows: table.relation().into(),

@@ -29,7 +29,8 @@ pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
     let mut values: Vec<_> = table.all(Role::is_attribute).map(|it| (it.name.as_str(), &it.data_type)).collect();
     values.extend(spec.reason_source().map(|_| ("reason", &DataType::String(None))));
     values.extend(has_delete_rows.then_some(("is_delete", &DataType::Int)));
-    let mut guard = Guard::new(table.into(), table.wording(), &table.key, &rows::dating(table), &values);
+    let has_problems = rows::source(table).has_problems();
+    let mut guard = Guard::new(table.into(), table.wording(), &table.key, &rows::dating(table), &values, has_problems);
     check_dates(table, &mut guard);
     check_order(table, &mut guard);
 

@@ -69,8 +69,12 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
         None => format!("{at} >= {seen_at}"),
     };
     let (has_instants, carries) = (rows::has_instants(table), table.any(Role::ignores_null));
-    let order = |alias: &str| {
-        let names = [Some("effective_at DESC"), Some("is_copy"), side.order.as_ref().map(|_| "row_order DESC")];
+    let order = |alias: &str, with_copies: bool| {
+        let names = [
+            Some("effective_at DESC"),
+            with_copies.then_some("is_copy"),
+            side.order.as_ref().map(|_| "row_order DESC"),
+        ];
         let names = names.into_iter().flatten().chain(carries.then_some("dimgen_is_kept"));
         join(names.map(|name| format!("{alias}{name}")), ", ")
     };
@@ -83,7 +87,7 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
         has_instants,
         copies: copies(table, &side),
         kept: carries.then(|| kept_rows(table, &side)),
-        latest_first: order(""),
+        latest_first: order("", false),
         same_slot: same_slot.clone(),
         is_slot_free: format!("{} IS NULL", side.tick.on("seen")),
         is_not_earlier: (!carries).then_some(is_not_earlier),
@@ -97,7 +101,7 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
     let carried = KnownValues {
         rows: Relation::Cte(CteName::Arrivals),
         others: others.chain(["tick", "effective_at", "is_delete", "is_copy", "dimgen_is_kept"]).collect(),
-        latest_first: order("src."),
+        latest_first: order("src.", true),
         withheld: None,
         join: None,
     };

@@ -29,6 +29,9 @@ struct Versions {
     bookkeeping: Vec<String>,
     keeps_reason: bool,
     is_ranked: bool,
+    /// Whether a later step asks where a backdated first version starts, and when its first row was.
+    keeps_first_start: bool,
+    keeps_first_tick: bool,
 }
 shape!(Versions, "queries/versions.sql");
 
@@ -49,7 +52,11 @@ shape!(VersionChanges, "queries/version_changes.sql");
 pub(crate) fn fold(table: &Arc<Table>, states: States) -> Vec<Cte> {
     let States { mut ctes, order, bookkeeping, deletes_lack_values, keeps_reason } = states;
     let is_ranked = table.has(Role::Version) || numbering::hashes_first_version(table);
-    let versions = Selects::new(table, Versions { state_order: order, bookkeeping, keeps_reason, is_ranked });
+    let keeps_first_start = hands_over(table);
+    let keeps_first_tick = keeps_first_start || numbering::hashes_first_version(table);
+    let versions =
+        Versions { state_order: order, bookkeeping, keeps_reason, is_ranked, keeps_first_start, keeps_first_tick };
+    let versions = Selects::new(table, versions);
     let has_history = table.spec.history.is_some();
     if deletes_lack_values || table.any(Role::ignores_null) {
         ctes.push(versions.cte(CteName::Counted).about("A run starts at each row that states a value."));
@@ -84,7 +91,7 @@ pub(super) fn changes(table: &Arc<Table>, states: States) -> (Query, Classificat
     let overwrites =
         everywhere.map(|column| column.differs("ver", "dim", sql)).chain(in_latest).chain(table.becomes_known("ver"));
 
-    let (actions, hands_over) = (evidence(table).classify(Action::Keep), spec.splices() && spec.backdates());
+    let (actions, hands_over) = (evidence(table).classify(Action::Keep), hands_over(table));
     let cannot_inherit = [table.is_first("dim"), "ver.start_tick >= dim.dimgen_next".into()];
     let changes = VersionChanges {
         actions: actions.clone(),
@@ -101,6 +108,10 @@ pub(super) fn changes(table: &Arc<Table>, states: States) -> (Query, Classificat
         .about("A stored version that starts before the member's first row hands its key over")
         .about("to the earliest version that has its values, before the next stored one, or else to the first.");
     (changes.after(fold(table, states).into_iter().chain(hands_over.then_some(handed_over))), actions)
+}
+
+fn hands_over(table: &Table) -> bool {
+    table.spec.splices() && table.spec.backdates()
 }
 
 fn evidence(table: &Table) -> Evidence {

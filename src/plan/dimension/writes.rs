@@ -74,7 +74,7 @@ pub(crate) fn standing_row(
         if column.current.is_some() {
             latest.clone_from(&value);
         }
-        Some(Assignment::new(column, value?))
+        Some(assignment(*role, column, value?))
     };
     table.columns.iter().filter_map(value).collect()
 }
@@ -139,6 +139,9 @@ impl Writes<'_> {
             Role::Hash => None,
             Role::InferredFlag => self.table.flag_is(role, "dim", true),
             Role::ValidFrom | Role::CurrentFlag | Role::Version => Some(format!("{} <> {value}", column.on("dim"))),
+            Role::ValidTo if self.table.spec.dates().is_some_and(|dates| dates.open_end.is_some()) => {
+                Some(format!("{} <> {value}", column.on("dim")))
+            }
             _ => Some(self.table.sql.differs(&column.on("dim"), &value, &column.data_type)),
         };
         self.values(picked).into_iter().filter_map(differs).collect()

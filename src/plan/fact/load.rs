@@ -15,8 +15,9 @@ use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 pub(crate) fn routine(fact: &FactTable) -> Routine {
     let spec = &fact.spec;
     let comment = "The source in the types of the fact and its dimensions, with what is wrong with each row.";
-    let source = rows::source(fact, fact.sql.session(&fact.zone)).query();
-    let mut steps = vec![Step::derive(Stage::Source, comment, source), Step::Guard(guard(fact).into())];
+    let source = rows::source(fact, fact.sql.session(&fact.zone));
+    let guard = guard(fact, source.has_problems());
+    let mut steps = vec![Step::derive(Stage::Source, comment, source.query()), Step::Guard(guard.into())];
     steps.extend(fact.with(Missing::Infer).zip(1..).flat_map(|(join, number)| placeholders::add(fact, join, number)));
     let comment = "Find each fact's keys, and keep the facts that are new or differ.";
     steps.extend([Step::derive(Stage::Changes, comment, keys::changes(fact)), Step::Write(write(fact))]);
@@ -42,11 +43,11 @@ pub(crate) fn routine(fact: &FactTable) -> Routine {
     }
 }
 
-fn guard(fact: &FactTable) -> Guard {
+fn guard(fact: &FactTable, has_problems: bool) -> Guard {
     let (sql, wording) = (&*fact.sql, fact.wording());
     let values = fact.columns.iter().chain(fact.unstored.iter().map(|(column, _)| column));
     let values: Vec<_> = values.map(|column| (column.name.as_str(), &column.data_type)).collect();
-    let mut guard = Guard::new((&fact.key).into(), wording, &fact.key, &[], &values);
+    let mut guard = Guard::new((&fact.key).into(), wording, &fact.key, &[], &values, has_problems);
     if !fact.spec.allow_future {
         guard.refuse_far_future(wording, &sql.guarded_date(&fact.change_date()), &fact.zone);
     }
