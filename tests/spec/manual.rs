@@ -56,6 +56,18 @@ fn the_readme_lists_every_page() {
 }
 
 #[test]
+fn the_readme_quotes_its_example() {
+    let read = |path| fs::read_to_string(repository().join("examples/store").join(path)).unwrap().replace("\r\n", "\n");
+    assert_eq!(read("dim_store.yml"), readmes_spec());
+    let (readme, load) = (readme(), read("generated/postgres/dw.dim_store/load.sql"));
+    let quoted = readme.split("```").find_map(|block| block.strip_prefix("sql")).unwrap();
+    let mut lines = load.lines().map(str::trim);
+    for line in quoted.lines().map(str::trim).filter(|line| !["", "..."].contains(line)) {
+        assert!(lines.any(|own| own == line), "{line}");
+    }
+}
+
+#[test]
 fn the_readmes_spec_generates_the_load_that_it_calls() {
     let (readme, folder) = (readme(), Folder::with(&[("dim_store.yml", &readmes_spec())]));
     folder.run("generate --dialect postgres", 0);

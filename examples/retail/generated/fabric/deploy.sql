@@ -655,8 +655,6 @@ BEGIN TRY
                 OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             NULLIF(MAX(COALESCE(effective_at, '0001-01-01'))
                 OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING), '0001-01-01') AS last_seen,
-            first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(COALESCE(starts_at, '0001-01-01'))
                 OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
@@ -719,8 +717,7 @@ BEGIN TRY
         <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
         OR COALESCE(dim.city + '.', '') <> COALESCE(chg.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
         OR COALESCE(dim.tier + '.', '') <> COALESCE(chg.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-        OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL)
-            OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
+        OR dim.valid_to <> chg.valid_to
         OR dim.is_current <> chg.is_current
         OR dim.is_inferred = 1
         OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL)
@@ -937,7 +934,7 @@ BEGIN TRY
         UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
         FROM #dimgen_planned AS chg
         LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2_UTF8
-            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND @load_date BETWEEN dim.valid_from AND dim.valid_to
             AND dim.is_withdrawn = 0
         WHERE chg.action = 'late' AND CASE
             WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
@@ -1234,7 +1231,7 @@ BEGIN TRY
         UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
         FROM #dimgen_changes AS chg
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND @load_date BETWEEN dim.valid_from AND dim.valid_to
         WHERE chg.action = 'late' AND (dim.store_key IS NULL
             OR COALESCE(chg.region + '.', '') <> COALESCE(dim.region + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
             OR COALESCE(chg.district + '.', '')
@@ -1440,24 +1437,18 @@ BEGIN TRY
         WHERE src.customer_id IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
     )
-    SELECT
-        mentions.*
-    FROM mentions
-    WHERE copy_number = 1;
+    SELECT mentions.*
+    FROM mentions WHERE copy_number = 1;
 
     -- 1. Add a placeholder for each.
     INSERT INTO dw.dim_customer (
         customer_id,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred
     )
     SELECT
         chg.customer_id,
-        CAST('1900-01-01 00:00:00' AS datetime2(6)),
-        CAST('9999-12-31 00:00:00' AS datetime2(6)),
-        1,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)), CAST('9999-12-31 00:00:00' AS datetime2(6)), 1,
         1
     FROM #dimgen_unseen_1 AS chg;
 
@@ -1475,12 +1466,10 @@ BEGIN TRY
         FROM #dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2_UTF8
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to

@@ -563,8 +563,6 @@ BEGIN
             FIRST_VALUE(customer_name)
                 OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-            first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
         FROM compared
@@ -625,7 +623,7 @@ BEGIN
         AND (dim.customer_name IS DISTINCT FROM chg.customer_name
             OR dim.city IS DISTINCT FROM chg.city
             OR dim.tier IS DISTINCT FROM chg.tier
-            OR dim.valid_to IS DISTINCT FROM chg.valid_to
+            OR dim.valid_to <> chg.valid_to
             OR dim.is_current <> chg.is_current
             OR dim.is_inferred
             OR dim.last_seen IS DISTINCT FROM chg.last_seen);
@@ -814,7 +812,7 @@ BEGIN
         UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
         FROM dimgen_planned AS chg
         LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+            AND v_load_date BETWEEN dim.valid_from AND dim.valid_to
             AND NOT dim.is_withdrawn
         WHERE chg.action = 'late' AND CASE
             WHEN dim.product_key IS NULL THEN 1 - chg.is_delete
@@ -1082,7 +1080,7 @@ BEGIN
         UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
         FROM dimgen_changes AS chg
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+            AND v_load_date BETWEEN dim.valid_from AND dim.valid_to
         WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
             OR chg.district IS DISTINCT FROM dim.district)
         UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL
@@ -1270,25 +1268,19 @@ BEGIN
         WHERE src.customer_id IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
     )
-    SELECT
-        mentions.*
-    FROM mentions
-    WHERE copy_number = 1;
+    SELECT mentions.*
+    FROM mentions WHERE copy_number = 1;
     ANALYZE dimgen_unseen_1;
 
     -- 1. Add a placeholder for each.
     INSERT INTO dw.dim_customer (
         customer_id,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred
     )
     SELECT
         chg.customer_id,
-        TIMESTAMP '1900-01-01 00:00:00',
-        TIMESTAMP '9999-12-31 00:00:00',
-        true,
+        TIMESTAMP '1900-01-01 00:00:00', TIMESTAMP '9999-12-31 00:00:00', true,
         true
     FROM dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
 
@@ -1306,12 +1298,10 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to

@@ -154,8 +154,6 @@ marked AS (
         FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
             AS customer_name,
         MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-        first_start,
-        FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
     FROM compared
@@ -218,7 +216,7 @@ WHERE dim.customer_key = chg.dim_key
     AND (dim.customer_name IS DISTINCT FROM chg.customer_name
         OR dim.city IS DISTINCT FROM chg.city
         OR dim.tier IS DISTINCT FROM chg.tier
-        OR dim.valid_to IS DISTINCT FROM chg.valid_to
+        OR dim.valid_to <> chg.valid_to
         OR dim.is_current <> chg.is_current
         OR dim.is_inferred
         OR dim.last_seen IS DISTINCT FROM chg.last_seen);
@@ -227,7 +225,7 @@ WHERE dim.customer_key = chg.dim_key
     AND (dim.customer_name IS DISTINCT FROM chg.customer_name
         OR dim.city IS DISTINCT FROM chg.city
         OR dim.tier IS DISTINCT FROM chg.tier
-        OR dim.valid_to IS DISTINCT FROM chg.valid_to
+        OR dim.valid_to <> chg.valid_to
         OR dim.is_current <> chg.is_current
         OR dim.is_inferred
         OR dim.last_seen IS DISTINCT FROM chg.last_seen);

@@ -95,7 +95,7 @@ SET VARIABLE dimgen_problem = (SELECT error(problem || COALESCE(' for sku = ' ||
     UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
     FROM dimgen_planned AS chg
     LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-        AND getvariable('dimgen_load_date') >= dim.valid_from AND getvariable('dimgen_load_date') <= dim.valid_to
+        AND getvariable('dimgen_load_date') BETWEEN dim.valid_from AND dim.valid_to
         AND NOT dim.is_withdrawn
     WHERE chg.action = 'late' AND CASE
         WHEN dim.product_key IS NULL THEN 1 - chg.is_delete

@@ -176,8 +176,6 @@ BEGIN TRY
                 OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             NULLIF(MAX(COALESCE(effective_at, '0001-01-01'))
                 OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING), '0001-01-01') AS last_seen,
-            first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(COALESCE(starts_at, '0001-01-01'))
                 OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
@@ -240,8 +238,7 @@ BEGIN TRY
         <> COALESCE(chg.customer_name + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
         OR COALESCE(dim.city + '.', '') <> COALESCE(chg.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
         OR COALESCE(dim.tier + '.', '') <> COALESCE(chg.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
-        OR (dim.valid_to <> chg.valid_to OR (dim.valid_to IS NULL AND chg.valid_to IS NOT NULL)
-            OR (dim.valid_to IS NOT NULL AND chg.valid_to IS NULL))
+        OR dim.valid_to <> chg.valid_to
         OR dim.is_current <> chg.is_current
         OR dim.is_inferred = 1
         OR (dim.last_seen <> chg.last_seen OR (dim.last_seen IS NULL AND chg.last_seen IS NOT NULL)

@@ -122,7 +122,7 @@ BEGIN TRY
         UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
         FROM #dimgen_planned AS chg
         LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku COLLATE Latin1_General_100_BIN2_UTF8
-            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND @load_date BETWEEN dim.valid_from AND dim.valid_to
             AND dim.is_withdrawn = 0
         WHERE chg.action = 'late' AND CASE
             WHEN dim.product_key IS NULL THEN 1 - chg.is_delete

@@ -81,24 +81,18 @@ BEGIN TRY
         WHERE src.customer_id IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
     )
-    SELECT
-        mentions.*
-    FROM mentions
-    WHERE copy_number = 1;
+    SELECT mentions.*
+    FROM mentions WHERE copy_number = 1;
 
     -- 1. Add a placeholder for each.
     INSERT INTO dw.dim_customer (
         customer_id,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred
     )
     SELECT
         chg.customer_id,
-        CAST('1900-01-01 00:00:00' AS datetime2(6)),
-        CAST('9999-12-31 00:00:00' AS datetime2(6)),
-        1,
+        CAST('1900-01-01 00:00:00' AS datetime2(6)), CAST('9999-12-31 00:00:00' AS datetime2(6)), 1,
         1
     FROM #dimgen_unseen_1 AS chg;
 
@@ -116,12 +110,10 @@ BEGIN TRY
         FROM #dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku COLLATE Latin1_General_100_BIN2_UTF8
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to

@@ -164,8 +164,6 @@ BEGIN
             FIRST_VALUE(customer_name)
                 OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING) AS customer_name,
             MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-            first_start,
-            FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
             MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
             step
         FROM compared
@@ -226,7 +224,7 @@ BEGIN
         AND (dim.customer_name IS DISTINCT FROM chg.customer_name
             OR dim.city IS DISTINCT FROM chg.city
             OR dim.tier IS DISTINCT FROM chg.tier
-            OR dim.valid_to IS DISTINCT FROM chg.valid_to
+            OR dim.valid_to <> chg.valid_to
             OR dim.is_current <> chg.is_current
             OR dim.is_inferred
             OR dim.last_seen IS DISTINCT FROM chg.last_seen);

@@ -91,7 +91,7 @@ BEGIN
         UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
         FROM dimgen_changes AS chg
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-            AND v_load_date >= dim.valid_from AND v_load_date <= dim.valid_to
+            AND v_load_date BETWEEN dim.valid_from AND dim.valid_to
         WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
             OR chg.district IS DISTINCT FROM dim.district)
         UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL

@@ -73,25 +73,19 @@ BEGIN
         WHERE src.customer_id IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
     )
-    SELECT
-        mentions.*
-    FROM mentions
-    WHERE copy_number = 1;
+    SELECT mentions.*
+    FROM mentions WHERE copy_number = 1;
     ANALYZE dimgen_unseen_1;
 
     -- 1. Add a placeholder for each.
     INSERT INTO dw.dim_customer (
         customer_id,
-        valid_from,
-        valid_to,
-        is_current,
+        valid_from, valid_to, is_current,
         is_inferred
     )
     SELECT
         chg.customer_id,
-        TIMESTAMP '1900-01-01 00:00:00',
-        TIMESTAMP '9999-12-31 00:00:00',
-        true,
+        TIMESTAMP '1900-01-01 00:00:00', TIMESTAMP '9999-12-31 00:00:00', true,
         true
     FROM dimgen_unseen_1 AS chg ORDER BY chg.customer_id;
 
@@ -109,12 +103,10 @@ BEGIN
         FROM dimgen_source AS src
         LEFT JOIN dw.dim_store AS dim_store_key
             ON dim_store_key.store_number = src.store_number
-            AND CAST(src.sold_at AS date) >= dim_store_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_store_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
         LEFT JOIN dw.dim_product AS dim_product_key
             ON dim_product_key.sku = src.sku
-            AND CAST(src.sold_at AS date) >= dim_product_key.valid_from
-                AND CAST(src.sold_at AS date) <= dim_product_key.valid_to
+            AND CAST(src.sold_at AS date) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
         LEFT JOIN dw.dim_customer AS dim_customer_key
             ON dim_customer_key.customer_id = src.customer_id
             AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to

@@ -100,7 +100,7 @@ SELECT problem || COALESCE(' for sku = ' || CAST(sku AS STRING), '') AS problem 
     UNION ALL SELECT 5, 'late_change: dw.dim_product: an earlier date contradicts the history', chg.sku
     FROM dw_dim_product__planned AS chg
     LEFT JOIN dw.dim_product AS dim ON dim.sku = chg.sku
-        AND ${load_date} >= dim.valid_from AND ${load_date} <= dim.valid_to
+        AND ${load_date} BETWEEN dim.valid_from AND dim.valid_to
         AND NOT dim.is_withdrawn
     WHERE chg.action = 'late' AND CASE
         WHEN dim.product_key IS NULL THEN 1 - chg.is_delete

@@ -86,7 +86,7 @@ SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS STRING
     UNION ALL SELECT 5, 'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
     FROM dw_dim_store__changes AS chg
     LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-        AND ${load_date} >= dim.valid_from AND ${load_date} <= dim.valid_to
+        AND ${load_date} BETWEEN dim.valid_from AND dim.valid_to
     WHERE chg.action = 'late' AND (dim.store_key IS NULL OR chg.region IS DISTINCT FROM dim.region
         OR chg.district IS DISTINCT FROM dim.district)
     UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is more than 366 days after the clock', NULL

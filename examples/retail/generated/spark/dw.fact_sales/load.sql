@@ -71,10 +71,8 @@ WITH mentions AS (
     WHERE src.customer_id IS NOT NULL
         AND NOT EXISTS (SELECT 1 FROM dw.dim_customer AS dim WHERE dim.customer_id = src.customer_id)
 )
-SELECT
-    mentions.*
-FROM mentions
-WHERE copy_number = 1;
+SELECT mentions.*
+FROM mentions WHERE copy_number = 1;
 
 -- The rows to write. Reading a row of the guards raises its error.
 CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__merge_1 AS
@@ -92,16 +90,12 @@ ON dim.customer_id = chg.customer_id
 WHEN NOT MATCHED AND chg.is_insert THEN INSERT (
     customer_key,
     customer_id,
-    valid_from,
-    valid_to,
-    is_current,
+    valid_from, valid_to, is_current,
     is_inferred
 ) VALUES (
     chg.new_key,
     chg.customer_id,
-    TIMESTAMP_NTZ '1900-01-01 00:00:00',
-    TIMESTAMP_NTZ '9999-12-31 00:00:00',
-    true,
+    TIMESTAMP_NTZ '1900-01-01 00:00:00', TIMESTAMP_NTZ '9999-12-31 00:00:00', true,
     true
 );
 
@@ -119,12 +113,10 @@ WITH keyed AS (
     FROM dw_fact_sales__source AS src
     LEFT JOIN dw.dim_store AS dim_store_key
         ON dim_store_key.store_number = src.store_number
-        AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from
-            AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
+        AND CAST(src.sold_at AS DATE) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
     LEFT JOIN dw.dim_product AS dim_product_key
         ON dim_product_key.sku = src.sku
-        AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
-            AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+        AND CAST(src.sold_at AS DATE) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
     LEFT JOIN dw.dim_customer AS dim_customer_key
         ON dim_customer_key.customer_id = src.customer_id
         AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to

@@ -28,11 +28,10 @@ SELECT
 FROM staged AS src
 LEFT JOIN dw.dim_store AS dim_store_key
     ON dim_store_key.store_number = src.store_number
-    AND CAST(src.sold_at AS DATE) >= dim_store_key.valid_from AND CAST(src.sold_at AS DATE) <= dim_store_key.valid_to
+    AND CAST(src.sold_at AS DATE) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
 LEFT JOIN dw.dim_product AS dim_product_key
     ON dim_product_key.sku = src.sku
-    AND CAST(src.sold_at AS DATE) >= dim_product_key.valid_from
-        AND CAST(src.sold_at AS DATE) <= dim_product_key.valid_to
+    AND CAST(src.sold_at AS DATE) BETWEEN dim_product_key.valid_from AND dim_product_key.valid_to
 LEFT JOIN dw.dim_customer AS dim_customer_key
     ON dim_customer_key.customer_id = src.customer_id
     AND src.sold_at >= dim_customer_key.valid_from AND src.sold_at < dim_customer_key.valid_to;

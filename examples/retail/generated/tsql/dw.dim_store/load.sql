@@ -100,7 +100,7 @@ BEGIN TRY
         UNION ALL SELECT 5, N'late_change: dw.dim_store: an earlier date contradicts the history', chg.store_number
         FROM #dimgen_changes AS chg
         LEFT JOIN dw.dim_store AS dim ON dim.store_number = chg.store_number
-            AND @load_date >= dim.valid_from AND @load_date <= dim.valid_to
+            AND @load_date BETWEEN dim.valid_from AND dim.valid_to
         WHERE chg.action = 'late' AND (dim.store_key IS NULL
             OR COALESCE(chg.region + N'.', N'') <> COALESCE(dim.region + N'.', N'') COLLATE Latin1_General_100_BIN2
             OR COALESCE(chg.district + N'.', N'') <> COALESCE(dim.district + N'.', N'') COLLATE Latin1_General_100_BIN2)

@@ -116,7 +116,6 @@ marked AS (
         FIRST_VALUE(customer_name) OVER (PARTITION BY customer_id ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
             AS customer_name,
         MAX(effective_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS last_seen,
-        first_start,
         FIRST_VALUE(tick) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY customer_id ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step
@@ -197,7 +196,7 @@ written AS (
     WHERE (dim.customer_key = chg.dim_key AND ({{ dimgen_strings_differ('dim.customer_name', 'chg.customer_name') }}
             OR {{ dimgen_strings_differ('dim.city', 'chg.city') }}
             OR {{ dimgen_strings_differ('dim.tier', 'chg.tier') }}
-            OR {{ dimgen_differs('dim.valid_to', 'chg.valid_to') }}
+            OR dim.valid_to <> chg.valid_to
             OR dim.is_current <> chg.is_current
             OR dim.is_inferred = {{ dimgen_true() }}
             OR {{ dimgen_differs('dim.last_seen', 'chg.last_seen') }}))
@@ -256,10 +255,8 @@ mentions AS (
 ),
 
 of_fact_sales_unseen_1 AS (
-    SELECT
-        mentions.*
-    FROM mentions
-    WHERE copy_number = 1
+    SELECT mentions.*
+    FROM mentions WHERE copy_number = 1
 ),
 
 -- Add a placeholder for each.

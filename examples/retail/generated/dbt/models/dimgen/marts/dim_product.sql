@@ -48,7 +48,6 @@ marked AS (
             OVER (PARTITION BY sku ORDER BY CASE WHEN step = 1 OR {{ dimgen_strings_differ('brand', 'old_brand') }}
                 THEN step ELSE 0 END DESC ROWS UNBOUNDED PRECEDING) AS previous_brand,
         is_delete,
-        first_start,
         FIRST_VALUE(tick) OVER (PARTITION BY sku ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY sku ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step

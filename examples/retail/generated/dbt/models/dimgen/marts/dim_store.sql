@@ -48,7 +48,6 @@ marked AS (
             AS last_of_manager,
         FIRST_VALUE(region) OVER (PARTITION BY store_number ORDER BY step DESC ROWS UNBOUNDED PRECEDING)
             AS current_region,
-        first_start,
         FIRST_VALUE(tick) OVER (PARTITION BY store_number ORDER BY step ROWS UNBOUNDED PRECEDING) AS first_tick,
         MAX(starts_at) OVER (PARTITION BY store_number ORDER BY step ROWS UNBOUNDED PRECEDING) AS start_tick,
         step

@@ -1,0 +1,2 @@
+dialects: [postgres, dbt]
+dbt: {adapters: [postgres]}
