@@ -97,9 +97,9 @@ impl Col {
     }
 }
 
-/// Queries call a stage `src`, `chg`, `ver` or `v_row`, and a stored table anything else.
+/// Queries call a stage `src`, `chg` or `ver`, and a stored table anything else.
 pub(super) fn is_stage(alias: &str) -> bool {
-    matches!(alias, "" | "src" | "chg" | "ver" | "v_row")
+    matches!(alias, "" | "src" | "chg" | "ver")
 }
 
 /// An item of a select list, with `AS` unless it is the column of that name in `alias`.

@@ -28,7 +28,7 @@ pub(crate) struct Guard {
     checked: Relation,
     null_key: String,
     /// SQL for the text of that problem, if a row can have one.
-    bad_value: Option<String>,
+    pub bad_value: Option<String>,
     pub duplicates: Option<Duplicates>,
     /// Faults of the load as a whole.
     pub far_future: Option<Fault>,
@@ -167,10 +167,9 @@ impl Guard {
         self
     }
 
-    /// SQL for the error's text, over the query's row `alias`.
-    pub fn message(&self, alias: &str) -> String {
-        let problem = if alias.is_empty() { "problem".into() } else { format!("{alias}.problem") };
-        self.key.sql.concatenate([problem].into_iter().chain(self.key.known_text(alias)))
+    /// SQL for the error's text, over a row of the query.
+    pub fn message(&self) -> String {
+        self.key.sql.concatenate(["problem".into()].into_iter().chain(self.key.known_text()))
     }
 
     pub fn query(&self) -> Query {

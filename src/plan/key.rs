@@ -96,12 +96,19 @@ impl Key {
         self.columns.iter().map(|column| (Self::folded(column, column.on(alias)), column.data_type.clone())).collect()
     }
 
+    /// For a hash that each run works out again, from a member's first spelling. It keeps the database's own idea of
+    /// lower case, since any other would change the keys that are stored.
+    pub fn lasting_hash_inputs(&self, value_of: impl Fn(&Col) -> String) -> Vec<(String, DataType)> {
+        let lowered = |it: &Col| if it.ignores_case { format!("LOWER({})", value_of(it)) } else { value_of(it) };
+        self.columns.iter().map(|column| (lowered(column), column.data_type.clone())).collect()
+    }
+
     /// SQL for text such as ` for id = 7`. It leaves out the parts that are NULL.
-    pub fn known_text(&self, alias: &str) -> Vec<String> {
+    pub fn known_text(&self) -> Vec<String> {
         let sql = &self.sql;
         let part = |(index, column): (usize, &Col)| {
             let lead = sql.text(&format!("{}{} = ", if index == 0 { " for " } else { ", " }, column.label));
-            let text = sql.concatenate([lead, sql.as_text(&column.on(alias), &column.data_type)]);
+            let text = sql.concatenate([lead, sql.as_text(&column.name, &column.data_type)]);
             format!("COALESCE({text}, {})", sql.text(""))
         };
         self.columns.iter().enumerate().map(part).collect()

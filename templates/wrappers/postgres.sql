@@ -13,7 +13,8 @@ DECLARE
     {% if load.date_type %}
     v_load_date {{ load.date_type }};
     {% endif %}
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     {# At a higher isolation level, a load that waited could miss the other's rows. #}
     LOCK TABLE {{ load.locks | map(attribute='table') | join(', ') }} IN SHARE ROW EXCLUSIVE MODE;
@@ -39,12 +40,12 @@ BEGIN
     ANALYZE {{ step.name }};
     {% endif %}
     {% elif step.kind == 'guard' %}
-    FOR v_row IN
+    v_problem := (SELECT {{ step.message }} FROM (
         {{ step.query }}
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', {{ step.message_of_variable }};
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
     {% elif step.kind == 'update' %}
     {{ standard.update(step) }}
     {% else %}
@@ -52,9 +53,9 @@ BEGIN
     {% endif %}
     {% endfor %}
 
-    {{ load.short_report('INTO v_row ') }};
+    {{ load.short_report('INTO v_counts ') }};
     RAISE NOTICE '%:{% for count in load.counts %} {{ '%' if count.condition or count.total else 0 }} {{ count.word }}{{ '' if loop.last else ',' }}{% endfor %}', {{ load.label }}
-        {%- for count in load.counts if count.condition or count.total %}, v_row.{{ count.name }}{% endfor %};
+        {%- for count in load.counts if count.condition or count.total %}, v_counts.{{ count.name }}{% endfor %};
     DROP TABLE {{ load.tables | join(', ') }};
     {% for name in load.views %}
     DROP VIEW {{ name }};

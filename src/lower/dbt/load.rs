@@ -157,7 +157,7 @@ impl Load {
 
 /// The guard without what `dimgen_check_source` does, if anything is left.
 fn beyond_the_source(mut guard: Guard) -> Option<Guard> {
-    (guard.far_future, guard.duplicates) = (None, None);
+    (guard.far_future, guard.duplicates, guard.bad_value) = (None, None, None);
     // dbt has no report, so the guard tells of the rows to skip.
     guard.late = guard.late.or(guard.skipped.take());
     let of_dates = !guard.change_date.is_empty() || !guard.row_dates.is_empty();

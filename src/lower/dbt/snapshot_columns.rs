@@ -95,9 +95,11 @@ impl<'a> SnapshotColumns<'a> {
     pub fn derived(&self, alias: &str) -> Vec<Named> {
         let value_of = |column: &Col| format!("{alias}.{}", column.name);
         let (table, sql) = (self.table, &self.table.sql);
-        let parts = table.key.columns.iter().map(|key| (Key::folded(key, value_of(key)), key.data_type.clone()));
-        let member =
-            self.plain_key().is_none().then(|| named("dimgen_member", sql.hash(&parts.collect::<Vec<_>>(), None)));
+        let parts = table.key.lasting_hash_inputs(|key| match key.ignores_case && alias != "dim" {
+            true => format!("COALESCE(dim.{}, {})", key.name, value_of(key)),
+            false => value_of(key),
+        });
+        let member = self.plain_key().is_none().then(|| named("dimgen_member", sql.hash(&parts, None)));
         let exact = |column: &Col| named(self.checked_name(column), sql.exact(&value_of(column), &column.data_type));
         member.into_iter().chain(table.all(Role::is_compared).filter(|column| column.is_native()).map(exact)).collect()
     }

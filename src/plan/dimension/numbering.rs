@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::model::{DataType, KeyStrategy, Role};
 use crate::plan::column::Col;
+use crate::plan::defaults;
 use crate::plan::query::{Selects, shape};
 use crate::plan::relation::{Fragment, Relation, Stage, fragment};
 use crate::plan::routine::Step;
@@ -57,7 +58,10 @@ pub(crate) fn keyed_insert(table: &Table, rows: &NewRows) -> Insert {
             insert.assignments.push(Assignment { computed_as: Some("new_key"), ..Assignment::new(key, value) });
         }
         KeyStrategy::Hash => {
-            let mut inputs = table.key.hash_inputs("chg");
+            let mut inputs = match defaults::is_snapshotted(spec, sql) {
+                true => table.key.lasting_hash_inputs(|column| column.on("chg")),
+                false => table.key.hash_inputs("chg"),
+            };
             inputs.extend(rows.made.clone().map(|tick| (tick, spec.grain.data_type())));
             let ending = hashes_first_version(table).then(|| {
                 let field = sql.concatenate([sql.text(","), sql.encoded(&rows.versions_before, &DataType::Int)]);

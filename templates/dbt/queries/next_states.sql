@@ -6,6 +6,8 @@ SELECT{{ '' if numbers_copies else ' DISTINCT' }}
     {% for it in kept_keys + kept_attributes %}
     {% if it.ignores_null %}
     COALESCE(src.{{ it.name }}, dim.{{ it.name }}) AS {{ it.kept }},
+    {% elif it.ignores_case %}
+    COALESCE(dim.{{ it.name }}, src.{{ it.name }}) AS {{ it.kept }},
     {% else %}
     src.{{ it.name }}{{ '' if it.name == it.kept else ' AS ' ~ it.kept }},
     {% endif %}

@@ -36,12 +36,13 @@ impl Session {
             _ => &[],
         };
         let random = &mut Random::new(!scenario.seed);
-        Self(
-            settings
-                .iter()
-                .filter_map(|(name, values)| random.percent(67).then(|| (*name, random.pick(values))))
-                .collect(),
-        )
+        let mut drawn = Vec::new();
+        for (name, values) in settings {
+            if random.percent(67) {
+                drawn.push((*name, random.pick(values)));
+            }
+        }
+        Self(drawn)
     }
 
     /// Runs generated SQL under these settings. The tests' own statements need the usual ones.

@@ -411,7 +411,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -476,7 +477,7 @@ BEGIN
     ANALYZE dimgen_events;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM dimgen_source WHERE customer_id IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
@@ -499,10 +500,10 @@ BEGIN
             OR chg.tier IS DISTINCT FROM dim.tier)
         UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for customer_id = ' || CAST(v_row.customer_id AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- Replay each member's rows in date order, into the versions that it should have.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -659,7 +660,7 @@ BEGIN
         COUNT(*) FILTER (WHERE new_members = 1) AS new_members,
         COUNT(*) FILTER (WHERE versioned = 1) AS versioned,
         COUNT(*) FILTER (WHERE overwritten = 1) AS overwritten
-    INTO v_row FROM (
+    INTO v_counts FROM (
         SELECT
             MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
             MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
@@ -667,8 +668,8 @@ BEGIN
         FROM dimgen_changes
         GROUP BY customer_id
     ) AS by_member;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer', v_row.new_members,
-        v_row.versioned, v_row.overwritten;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer',
+        v_counts.new_members, v_counts.versioned, v_counts.overwritten;
     DROP TABLE dimgen_source, dimgen_stored, dimgen_events, dimgen_changes;
 END;
 $load$;
@@ -722,7 +723,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date date;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_product IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -793,7 +795,7 @@ BEGIN
     ANALYZE dimgen_planned;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for sku = ' || CAST(sku AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM dimgen_source WHERE sku IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
@@ -825,10 +827,10 @@ BEGIN
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
         UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
         WHERE v_load_date < DATE '1900-01-01'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sku = ' || CAST(v_row.sku AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- Add what each version says of the one before it.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -938,9 +940,9 @@ BEGIN
         COUNT(*) FILTER (WHERE action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
         COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
         COUNT(*) FILTER (WHERE is_delete = 1 AND action <> 'late') AS deleted
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_row.new_members,
-        v_row.versioned, v_row.overwritten, v_row.deleted;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_counts.new_members,
+        v_counts.versioned, v_counts.overwritten, v_counts.deleted;
     DROP TABLE dimgen_source, dimgen_planned, dimgen_changes;
 END;
 $load$;
@@ -1003,7 +1005,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date date;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_store IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -1065,7 +1068,7 @@ BEGIN
     ANALYZE dimgen_changes;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM dimgen_changes WHERE store_number IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
@@ -1087,10 +1090,10 @@ BEGIN
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
         UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
         WHERE v_load_date < DATE '1900-01-01'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for store_number = ' || CAST(v_row.store_number AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_store AS dim
@@ -1147,9 +1150,9 @@ BEGIN
         COUNT(*) FILTER (WHERE action = 'new') AS new_members,
         COUNT(*) FILTER (WHERE action IN ('version', 'correct')) AS versioned,
         COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_row.new_members,
-        v_row.versioned, v_row.overwritten;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_counts.new_members,
+        v_counts.versioned, v_counts.overwritten;
     DROP TABLE dimgen_changes;
     DROP VIEW dimgen_source;
 END;
@@ -1207,7 +1210,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -1241,7 +1245,7 @@ BEGIN
     ANALYZE dimgen_source;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM dimgen_source WHERE sale_id IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
@@ -1253,10 +1257,10 @@ BEGIN
         FROM dimgen_source WHERE problem IS NOT NULL
         UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sale_id = ' || CAST(v_row.sale_id AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- The members that customer_key names and dw.dim_customer has never had.
     CREATE TEMPORARY TABLE dimgen_unseen_1 AS
@@ -1357,8 +1361,8 @@ BEGIN
     SELECT
         COUNT(*) FILTER (WHERE action = 'insert') AS inserted,
         COUNT(*) FILTER (WHERE action = 'update') AS updated
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_row.inserted, v_row.updated;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_counts.inserted, v_counts.updated;
     DROP TABLE dimgen_source, dimgen_unseen_1, dimgen_changes;
 END;
 $load$;

@@ -90,7 +90,7 @@ impl SpecFiles<'_> {
         let Some(guard) = &load.guard else { return Ok(context! { query => (), ..shared }) };
         let mut query = self.query_of(&load.target.name);
         let problems = query.read(load, &guard.query())?;
-        let values = context! { problems => query.add("problems", &[], problems), message => guard.message("") };
+        let values = context! { problems => query.add("problems", &[], problems), message => guard.message() };
         let select = context.templates.part("dbt/first_problem.sql", values)?;
         Ok(context! {
             skips_late_rows => load.skips_late_rows,

@@ -12,7 +12,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -77,7 +78,7 @@ BEGIN
     ANALYZE dimgen_events;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM dimgen_source WHERE customer_id IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
@@ -100,10 +101,10 @@ BEGIN
             OR chg.tier IS DISTINCT FROM dim.tier)
         UNION ALL SELECT 0, 'bad_value: dw.dim_customer: the change date is more than 366 days after the clock', NULL
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for customer_id = ' || CAST(v_row.customer_id AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- Replay each member's rows in date order, into the versions that it should have.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -260,7 +261,7 @@ BEGIN
         COUNT(*) FILTER (WHERE new_members = 1) AS new_members,
         COUNT(*) FILTER (WHERE versioned = 1) AS versioned,
         COUNT(*) FILTER (WHERE overwritten = 1) AS overwritten
-    INTO v_row FROM (
+    INTO v_counts FROM (
         SELECT
             MAX(CASE WHEN action IN ('new', 'fill') THEN 1 ELSE 0 END) AS new_members,
             MAX(CASE WHEN action IN ('version', 'correct') THEN 1 ELSE 0 END) AS versioned,
@@ -268,8 +269,8 @@ BEGIN
         FROM dimgen_changes
         GROUP BY customer_id
     ) AS by_member;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer', v_row.new_members,
-        v_row.versioned, v_row.overwritten;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_customer',
+        v_counts.new_members, v_counts.versioned, v_counts.overwritten;
     DROP TABLE dimgen_source, dimgen_stored, dimgen_events, dimgen_changes;
 END;
 $load$;

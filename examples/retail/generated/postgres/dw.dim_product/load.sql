@@ -13,7 +13,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date date;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_product IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -84,7 +85,7 @@ BEGIN
     ANALYZE dimgen_planned;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for sku = ' || CAST(sku AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM dimgen_source WHERE sku IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
@@ -116,10 +117,10 @@ BEGIN
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
         UNION ALL SELECT 0, 'bad_value: dw.dim_product: the change date is before 1900-01-01', NULL
         WHERE v_load_date < DATE '1900-01-01'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sku = ' || CAST(v_row.sku AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- Add what each version says of the one before it.
     CREATE TEMPORARY TABLE dimgen_changes AS
@@ -229,9 +230,9 @@ BEGIN
         COUNT(*) FILTER (WHERE action IN ('version', 'correct') AND NOT is_withdrawn) AS versioned,
         COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten,
         COUNT(*) FILTER (WHERE is_delete = 1 AND action <> 'late') AS deleted
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_row.new_members,
-        v_row.versioned, v_row.overwritten, v_row.deleted;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, % deleted, 0 skipped', 'dw.dim_product', v_counts.new_members,
+        v_counts.versioned, v_counts.overwritten, v_counts.deleted;
     DROP TABLE dimgen_source, dimgen_planned, dimgen_changes;
 END;
 $load$;

@@ -14,7 +14,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date date;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.dim_store IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -76,7 +77,7 @@ BEGIN
     ANALYZE dimgen_changes;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM dimgen_changes WHERE store_number IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
@@ -98,10 +99,10 @@ BEGIN
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
         UNION ALL SELECT 0, 'bad_value: dw.dim_store: the change date is before 1900-01-01', NULL
         WHERE v_load_date < DATE '1900-01-01'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for store_number = ' || CAST(v_row.store_number AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- 1. Close the versions whose Type 2 values changed.
     UPDATE dw.dim_store AS dim
@@ -158,9 +159,9 @@ BEGIN
         COUNT(*) FILTER (WHERE action = 'new') AS new_members,
         COUNT(*) FILTER (WHERE action IN ('version', 'correct')) AS versioned,
         COUNT(*) FILTER (WHERE overwrite = 1) AS overwritten
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_row.new_members,
-        v_row.versioned, v_row.overwritten;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % new, % versioned, % overwritten, 0 deleted, 0 skipped', 'dw.dim_store', v_counts.new_members,
+        v_counts.versioned, v_counts.overwritten;
     DROP TABLE dimgen_changes;
     DROP VIEW dimgen_source;
 END;

@@ -12,7 +12,8 @@ SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few row
 AS $load$
 DECLARE
     v_load_date timestamp;
-    v_row record;
+    v_problem text;
+    v_counts record;
 BEGIN
     LOCK TABLE dw.fact_sales, dw.dim_customer IN SHARE ROW EXCLUSIVE MODE;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -46,7 +47,7 @@ BEGIN
     ANALYZE dimgen_source;
 
     -- Guards: any row here stops the load before it writes.
-    FOR v_row IN
+    v_problem := (SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM dimgen_source WHERE sale_id IS NULL
         UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
@@ -58,10 +59,10 @@ BEGIN
         FROM dimgen_source WHERE problem IS NOT NULL
         UNION ALL SELECT 0, 'bad_value: dw.fact_sales: the change date is more than 366 days after the clock', NULL
         WHERE v_load_date > timezone('UTC', clock_timestamp()) + INTERVAL '366 day'
-        ORDER BY guard_order LIMIT 1
-    LOOP
-        RAISE EXCEPTION '%', v_row.problem || COALESCE(' for sale_id = ' || CAST(v_row.sale_id AS text), '');
-    END LOOP;
+    ) AS problems ORDER BY guard_order LIMIT 1);
+    IF v_problem IS NOT NULL THEN
+        RAISE EXCEPTION '%', v_problem;
+    END IF;
 
     -- The members that customer_key names and dw.dim_customer has never had.
     CREATE TEMPORARY TABLE dimgen_unseen_1 AS
@@ -162,8 +163,8 @@ BEGIN
     SELECT
         COUNT(*) FILTER (WHERE action = 'insert') AS inserted,
         COUNT(*) FILTER (WHERE action = 'update') AS updated
-    INTO v_row FROM dimgen_changes;
-    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_row.inserted, v_row.updated;
+    INTO v_counts FROM dimgen_changes;
+    RAISE NOTICE '%: % inserted, % updated', 'dw.fact_sales', v_counts.inserted, v_counts.updated;
     DROP TABLE dimgen_source, dimgen_unseen_1, dimgen_changes;
 END;
 $load$;

@@ -44,14 +44,22 @@
     {{ relation.render() if invocation_args_dict.get('empty') else dimgen_rows(relation) }}
 {%- endmacro %}
 
+{# Whether to look at the database. dbt also renders a hook when it parses, and runs it around a clone. #}
+{% macro dimgen_loads() %}
+    {{ return(execute and flags.WHICH != 'clone') }}
+{% endmacro %}
+
 {# The relation if it exists, else none. #}
 {% macro dimgen_if_built(relation) %}
-    {{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier) if execute else none) }}
+    {% if not dimgen_loads() %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier)) }}
 {% endmacro %}
 
 {# A model's or snapshot's table in this target, if it exists. Unlike ref(), this makes no dependency and no cycle. #}
 {% macro dimgen_table(kind, name) %}
-    {% set node = graph.nodes[kind ~ '.' ~ project_name ~ '.' ~ name] if execute else none %}
+    {% set node = graph.nodes[kind ~ '.' ~ project_name ~ '.' ~ name] if dimgen_loads() else none %}
     {{ return(adapter.get_relation(node.database, node.schema, node.alias) if node else none) }}
 {% endmacro %}
 

@@ -26,7 +26,7 @@
     {% endfor %}
     {% for database, schema in places | unique %}
         {% set claim = api.Relation.create(database, schema, ('dimgen_target_' ~ project_name | lower)[:63]) %}
-        {% set found = dimgen_if_built(claim) %}
+        {% set found = adapter.get_relation(claim.database, claim.schema, claim.identifier) %}
         {% set owner = run_query('SELECT target_name FROM ' ~ found).rows[0][0] if found else own %}
         {% if owner != own %}
             {% do dimgen_refuse('bad_target', schema, 'the target ' ~ owner ~ ' builds its tables. List it under '

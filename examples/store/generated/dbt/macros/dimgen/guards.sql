@@ -7,7 +7,8 @@
 
 {# Whether the query gives a row. #}
 {% macro dimgen_finds(query) %}
-    {{ return(execute and run_query('SELECT COUNT(*) AS found FROM (' ~ query ~ ') AS found_rows').rows[0][0] > 0) }}
+    {% set count = 'SELECT COUNT(*) AS found FROM (' ~ query ~ ') AS found_rows' %}
+    {{ return(dimgen_loads() and run_query(count).rows[0][0] > 0) }}
 {% endmacro %}
 
 {# Each load's hook starts here. dbt also renders hooks when it parses, so on another adapter nothing is run.
@@ -17,13 +18,13 @@
         {% do exceptions.raise_compiler_error('dimgen: the adapter ' ~ target.type ~ ' is not supported. '
             ~ 'This project has macros for ' ~ dimgen_adapters() | join(', ') ~ '.') %}
     {% endif %}
-    {% if execute and target.type in ['postgres', 'duckdb'] %}
+    {% if dimgen_loads() and target.type in ['postgres', 'duckdb'] %}
         {% do run_query("SET TIME ZONE '" ~ zone ~ "'") %}
     {% endif %}
-    {% if execute and target.type == 'postgres' %}
+    {% if dimgen_loads() and target.type == 'postgres' %}
         {% do run_query("SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres") %}
         {% do run_query('SET extra_float_digits = 3; SET bytea_output = hex') %}
-    {% elif execute and target.type == 'duckdb' %}
+    {% elif dimgen_loads() and target.type == 'duckdb' %}
         {% set usual = {'default_collation': '', 'default_order': 'ASCENDING', 'default_null_order': 'NULLS_LAST'} %}
         {% set found = run_query("SELECT current_setting('" ~ usual | join("'), current_setting('") ~ "')").rows[0] %}
         {% for name in usual %}
@@ -46,7 +47,7 @@
 {# A change date that is far ahead is likely a slip, and would make every later load late. #}
 {% macro dimgen_check_clock(table, zone) %}
     {% set limit = run_started_at.astimezone(modules.pytz.timezone(zone)) + modules.datetime.timedelta(days=366) %}
-    {% if execute and dimgen_moment_text(dimgen_change_moment(zone)) > dimgen_moment_text(limit) %}
+    {% if dimgen_loads() and dimgen_moment_text(dimgen_change_moment(zone)) > dimgen_moment_text(limit) %}
         {% do dimgen_refuse('bad_value', table, 'the change date is more than 366 days after the clock') %}
     {% endif %}
 {% endmacro %}
@@ -78,7 +79,7 @@
 {# The query gives at most one row, which ends in a problem and the number of problems. With `key`, the problem is only
    a cause, and the key's parts and a code come first. #}
 {% macro dimgen_stop_on(query, late='fail', table=none, key={}) %}
-    {% for row in (run_query(query).rows if execute and not invocation_args_dict.get('empty') else []) %}
+    {% for row in (run_query(query).rows if dimgen_loads() and not invocation_args_dict.get('empty') else []) %}
         {% set parts = [] %}
         {% for name in key %}
             {% do parts.extend([] if row[loop.index0] is none else [name ~ ' = ' ~ row[loop.index0]]) %}
@@ -195,7 +196,7 @@
 
 {% macro dimgen_note_deferred(table, is_deferred) %}
     {% set mark = dimgen_deferred_mark(table) %}
-    {% if is_deferred and not dimgen_if_built(mark) %}
+    {% if is_deferred and dimgen_loads() and not dimgen_if_built(mark) %}
         {% do dimgen_create_view(mark, 'SELECT 1 AS one') %}
     {% elif not is_deferred and dimgen_if_built(mark) %}
         {% do adapter.drop_relation(dimgen_if_built(mark)) %}

@@ -70,7 +70,7 @@
     {% set is_own = own and (own.database ~ '.' ~ own.schema) | lower == (read.database ~ '.' ~ read.schema) | lower %}
     {% set is_deferred = invocation_args_dict.get('defer') and not is_own %}
     {% do dimgen_set_session('UTC') %}
-    {% if execute and not is_deferred and not own %}
+    {% if dimgen_loads() and not is_deferred and not own %}
         {% do dimgen_refuse('bad_target', this, 'it is built from a snapshot, which `dbt run` does not make. '
             ~ 'Use `dbt build`.') %}
     {% elif not is_deferred %}
@@ -200,9 +200,9 @@
 {# Dates are compared as text, in which a date sorts before each moment of its day. #}
 {% macro dimgen_check_date(table, grain, zone, first_valid_from, open_end) %}
     {% set date = dimgen_moment_text(dimgen_change_moment(zone))[:10 if grain == 'date' else 26] %}
-    {% if execute and open_end and date >= open_end %}
+    {% if dimgen_loads() and open_end and date >= open_end %}
         {% do dimgen_refuse('bad_value', table, 'the change date is at or past the open end') %}
-    {% elif execute and first_valid_from and date < first_valid_from %}
+    {% elif dimgen_loads() and first_valid_from and date < first_valid_from %}
         {% do dimgen_refuse('bad_value', table, 'the change date is before ' ~ first_valid_from[:10]) %}
     {% endif %}
 {% endmacro %}

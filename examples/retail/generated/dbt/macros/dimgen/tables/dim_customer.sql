@@ -65,8 +65,6 @@ events AS (
 problems AS (
     SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
     FROM source WHERE customer_id IS NULL
-    UNION ALL SELECT 3, {{ dimgen_concat(["'bad_value: dw.dim_customer: '", 'problem']) }}, customer_id
-    FROM source WHERE problem IS NOT NULL
     UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is before 1900-01-01', customer_id
     FROM source WHERE tick < CAST('1900-01-01 00:00:00' AS {{ dimgen_type_timestamp() }})
     UNION ALL SELECT 3, 'bad_value: dw.dim_customer: changed_at is more than a day after the change date', customer_id
