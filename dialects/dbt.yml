@@ -5,6 +5,7 @@ names:
   longest: 63
   counted_in_bytes: true
   forbidden: []
+  collation: null
   variables: []
   stage: "{0}"
   # Every word that some adapter reserves.

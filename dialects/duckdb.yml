@@ -4,6 +4,7 @@ names:
   longest: 255
   counted_in_bytes: true
   forbidden: []
+  collation: null
   variables: []
   stage: "dimgen_{0}"
   reserved: >-

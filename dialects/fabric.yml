@@ -5,6 +5,7 @@ names:
   counted_in_bytes: false
   # sqlcmd's variables.
   forbidden: ["$("]
+  collation: null
   variables: []
   stage: "#dimgen_{0}"
   reserved: >-

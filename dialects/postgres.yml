@@ -4,6 +4,7 @@ names:
   longest: 63
   counted_in_bytes: true
   forbidden: []
+  collation: dimgen_unicode
   variables: [found]
   stage: "dimgen_{0}"
   # PL/pgSQL's own words follow SQL's.
@@ -69,7 +70,7 @@ spellings:
   staged_timestamptz: "CAST({0} AS timestamptz)"
   matched_string_key: "{0}"
   # The database's own collation may know no letter beyond ASCII, or be Turkish.
-  lower_case: 'LOWER({0} COLLATE "und-x-icu")'
+  lower_case: 'LOWER({0} COLLATE {1})'
   exact_string: "{0}"
   exact_binary: "{0}"
   exact_native: 'CAST({0} AS text) COLLATE "C"'

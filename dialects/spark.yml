@@ -4,6 +4,7 @@ names:
   longest: 128
   counted_in_bytes: false
   forbidden: ["${"]
+  collation: null
   variables: []
   stage: "{1}__{0}"
   reserved: >-

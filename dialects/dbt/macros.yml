@@ -31,7 +31,7 @@ read_text: {key: reading/text, takes: [value], holes: [value, dimgen_type_string
 trimmed_text: {key: reading/trimmed_text, takes: [value], holes: [value, dimgen_type_string()]}
 says: {key: reading/says, takes: [value, words, number]}
 has_offset: {key: reading/has_offset, takes: [value]}
-fold: {key: spellings/lower_case, takes: [value]}
+fold: {key: spellings/lower_case, takes: [value], holes: [value, "'\"und-x-icu\"'"]}
 exact_string: {key: spellings/exact_string, takes: [value]}
 exact_binary: {key: spellings/exact_binary, takes: [value]}
 exact_native: {key: spellings/exact_native, takes: [value]}

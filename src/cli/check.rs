@@ -1,7 +1,8 @@
 //! `dimgen check`.
 
 use super::{Dialects, Outcome, Specs, console, counted};
-use crate::Diagnostics;
+use crate::sql::Sql;
+use crate::{Diagnostics, Dialect, limits};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -25,6 +26,9 @@ impl Args {
         let (mut found, mut summary) = (Vec::new(), String::new());
         let checked = self.specs.load().and_then(|project| {
             found = crate::spec::warnings(&project);
+            for dialect in self.dialects.chosen(&project, Dialect::ALL) {
+                found.extend(limits::indexes::warnings(&project, &Sql::new(dialect, &project.settings)?.into()));
+            }
             let (dimensions, facts) =
                 (counted(project.dimensions.len(), "dimension"), counted(project.facts.len(), "fact"));
             summary = format!("Checked {dimensions} and {facts}: {}", counted(found.len(), "warning"));

@@ -102,10 +102,14 @@ struct Dialects {
 
 impl Dialects {
     /// `fallback` serves when neither the command line nor dimgen.yml names a dialect.
-    fn generate(&self, project: &Project, fallback: &[Dialect]) -> Result<Vec<(Dialect, Files)>, Diagnostics> {
+    fn chosen(&self, project: &Project, fallback: &[Dialect]) -> Vec<Dialect> {
         let named = [&self.dialect, &project.settings.dialects].into_iter().find(|list| !list.is_empty());
-        let chosen = Dialect::ALL.iter().filter(|dialect| named.map_or(fallback, Vec::as_slice).contains(dialect));
-        Diagnostics::gather(chosen.map(|&dialect| Ok((dialect, project.generate(dialect)?))))
+        Dialect::ALL.iter().copied().filter(|dialect| named.map_or(fallback, Vec::as_slice).contains(dialect)).collect()
+    }
+
+    fn generate(&self, project: &Project, fallback: &[Dialect]) -> Result<Vec<(Dialect, Files)>, Diagnostics> {
+        let chosen = self.chosen(project, fallback).into_iter();
+        Diagnostics::gather(chosen.map(|dialect| Ok((dialect, project.generate(dialect)?))))
     }
 }
 

@@ -34,6 +34,8 @@ pub(crate) struct Names {
     pub forbidden: Vec<String>,
     /// Separated by white space, in lower case. The last line has the words that only the syntax check needs quoted.
     pub reserved: String,
+    /// The collation that a deploy makes beside a table, if `lower_case` needs one.
+    pub collation: Option<String>,
     /// Unqualified in a load, these would be taken for the language's own variables.
     pub variables: Vec<String>,
     /// A stage's name: `{0}` what it holds, `{1}` the table that is loaded.
@@ -113,7 +115,7 @@ pub(crate) struct Spellings {
     pub staged_timestamptz: Pattern,
     /// A staged string key as it is compared with a stored one.
     pub matched_string_key: Pattern,
-    /// A string in lower case, by Unicode's rules whatever the locale.
+    /// A string in lower case, by Unicode's rules whatever the locale. `{1}` is the collation made for that.
     pub lower_case: Pattern,
     /// A form of the value that `<>` and DISTINCT compare exactly.
     pub exact_string: Pattern,

@@ -2,7 +2,7 @@
 
 mod dbt;
 mod engine;
-mod indexes;
+pub(crate) mod indexes;
 pub(crate) mod width;
 
 use std::sync::Arc;

@@ -47,6 +47,26 @@ impl DataType {
         }
     }
 
+    /// The most that a value takes in an engine that counts declared bytes, where text is UTF-16.
+    pub fn declared_bytes(&self) -> u32 {
+        match self {
+            Self::Boolean => 1,
+            Self::SmallInt => 2,
+            Self::Date => 3,
+            Self::Int => 4,
+            Self::BigInt | Self::Double | Self::Timestamp => 8,
+            Self::TimestampTz => 10,
+            Self::Uuid => 16,
+            Self::Decimal { precision: ..=9, .. } => 5,
+            Self::Decimal { precision: ..=19, .. } => 9,
+            Self::Decimal { precision: ..=28, .. } => 13,
+            Self::Decimal { .. } => 17,
+            // A longer one has no index there, and the sum must not overflow.
+            Self::String(length) => 2 * length.unwrap_or(0).min(4000),
+            Self::Binary | Self::Native(_) => 0,
+        }
+    }
+
     /// The type's name without its sizes.
     pub fn family(&self) -> &'static str {
         match self {

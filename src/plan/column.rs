@@ -22,7 +22,9 @@ pub(crate) struct Names {
     pub description: Option<String>,
     pub null: String,
     pub ignores_case: bool,
+    /// How it is lowered if it ignores case, and under which collation of dimgen's making.
     pub(super) lower_case: &'static Pattern,
+    pub(super) collation: Option<String>,
     /// Its value in the state before, in the member's first and last states, and the number of its run of equal values.
     pub old: String,
     pub first: String,
@@ -44,6 +46,7 @@ impl Names {
             description: None,
             ignores_case: false,
             lower_case: &namer.sql.spell().lower_case,
+            collation: None,
             old: String::new(),
             first: String::new(),
             last: String::new(),

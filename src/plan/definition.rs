@@ -32,6 +32,11 @@ pub(crate) struct Definition {
     pub indexes: Vec<Index>,
     /// Whether an index had to be left out.
     is_unindexed: bool,
+    /// The bytes of one that was too wide, and the limit.
+    #[serde(skip)]
+    pub too_wide: Option<(u32, u32)>,
+    /// The collation that its key is lowered under, on an engine where that must be made.
+    collation: Option<String>,
     pub partition: Option<String>,
     pub sequence: Option<Sequence>,
     has_identity: bool,
@@ -80,9 +85,8 @@ pub(crate) struct PrimaryKey {
 }
 
 /// What counts towards an engine's limits on an index. It takes no part in comparing two.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Size {
-    pub key_types: Vec<DataType>,
     pub columns: usize,
 }
 
@@ -147,6 +151,8 @@ impl Definition {
             primary_key: None,
             indexes: Vec::new(),
             is_unindexed: false,
+            too_wide: None,
+            collation: None,
             partition: None,
             sequence: None,
             has_identity: false,
@@ -201,6 +207,7 @@ impl Definition {
 
     pub(super) fn key(&mut self, key: &Key, required: bool) {
         for column in &key.columns {
+            self.collation = self.collation.take().or(column.collation.clone());
             self.add(&key.sql, column, key.sql.key_type_name(&column.data_type), required, None);
         }
     }
@@ -234,33 +241,31 @@ impl Definition {
     }
 
     pub(super) fn primary_key(&mut self, sql: &Sql, columns: &[Col]) {
-        if self.can_index(sql, columns) {
+        if self.can_index(sql, &Vec::from_iter(columns), sql.limits().primary_key_bytes) {
             let holds: Vec<_> = columns.iter().map(|column| column.stored.clone()).collect();
             let name = sql.name(&sql.beside(&self.table, "pk_", "").table);
-            let size =
-                Size { key_types: columns.iter().map(|it| it.data_type.clone()).collect(), columns: holds.len() };
+            let size = Size { columns: holds.len() };
             self.primary_key = Some(PrimaryKey { name, columns: holds.join(", "), holds, size });
         }
     }
 
     pub(super) fn index(&mut self, key: &Key, plan: IndexPlan) {
         let sql = &*key.sql;
-        if !(self.can_index(sql, &key.columns) && sql.can().indexes) {
+        let columns: Vec<_> = key.columns.iter().chain(plan.after_key).collect();
+        if !(self.can_index(sql, &columns, sql.limits().index_bytes) && sql.can().indexes) {
             return;
         }
         let stored = |column: &&Col| column.stored.clone();
-        let columns: Vec<_> = key.columns.iter().chain(plan.after_key).collect();
         let parts: Vec<_> = columns.iter().zip(1..).map(|(column, place)| self.indexed(sql, column, place)).collect();
         let (filter, filtered) = plan.filter.unzip();
         let name = |end: &str| sql.name(&sql.beside(&self.table, "ix_", &format!("_{}{end}", plan.what)).table);
         // The first release folded by the database's locale. Under another name, a deploy adds the index that loads use.
         let is_renamed = key.ignores_case() && sql.can().expression_indexes;
-        let key_types = columns.iter().map(|column| column.data_type.clone()).collect();
         self.indexes.push(Index {
             name: name(if is_renamed { "_lower" } else { "" }),
             former_name: is_renamed.then(|| name("")),
             columns: parts.join(", "),
-            size: Size { key_types, columns: columns.len() + plan.include.len() },
+            size: Size { columns: columns.len() + plan.include.len() },
             unique: plan.unique,
             include: (!plan.include.is_empty()).then(|| join(plan.include.iter().map(stored), ", ")),
             filter,
@@ -281,8 +286,12 @@ impl Definition {
         name
     }
 
-    fn can_index(&mut self, sql: &Sql, columns: &[Col]) -> bool {
-        let can_index = columns.iter().all(|column| sql.can_index(&column.data_type));
+    fn can_index(&mut self, sql: &Sql, columns: &[&Col], most_bytes: Option<u32>) -> bool {
+        let is_sized = columns.iter().all(|column| sql.can_index(&column.data_type));
+        let bytes: u32 = columns.iter().map(|column| column.data_type.declared_bytes()).sum();
+        let too_wide = most_bytes.filter(|limit| is_sized && bytes > *limit).map(|limit| (bytes, limit));
+        self.too_wide = self.too_wide.max(too_wide);
+        let can_index = is_sized && too_wide.is_none();
         self.is_unindexed |= !can_index;
         can_index
     }

@@ -19,7 +19,8 @@ impl Key {
 
     /// The form of `value` that is equal for all spellings of one key.
     pub fn folded(column: &Col, value: String) -> String {
-        if column.ignores_case { column.lower_case.of(&value) } else { value }
+        let collation = column.collation.as_deref().unwrap_or_default();
+        if column.ignores_case { column.lower_case.fill(&[&value, collation]) } else { value }
     }
 
     pub fn list(&self, alias: &str) -> String {

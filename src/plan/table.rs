@@ -384,6 +384,7 @@ fn name_columns(spec: &Dimension, sql: &Sql) -> Vec<(Role, Col)> {
         names.ignores_case = *role == Role::BusinessKey
             && spec.key_match == KeyMatch::IgnoreCase
             && matches!(names.data_type, DataType::String(_));
+        names.collation = sql.collation(&spec.name).filter(|_| names.ignores_case);
         let column = Col::from(names);
         followers.insert(*role, column.clone());
         columns.push((*role, column));

@@ -50,6 +50,11 @@ impl Sql {
         self.definition(table, "load_", "")
     }
 
+    /// The collation that the table's keys are lowered under, if the engine needs one.
+    pub fn collation(&self, table: &TableName) -> Option<String> {
+        Some(self.table(&TableName { table: self.data.names.collation.clone()?, catalog: None, ..table.clone() }))
+    }
+
     /// An object in the table's schema that is named after it.
     pub fn beside(&self, table: &TableName, prefix: &str, suffix: &str) -> TableName {
         TableName { table: self.shortened(&format!("{prefix}{}{suffix}", table.table)), ..table.clone() }

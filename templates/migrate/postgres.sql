@@ -1,6 +1,8 @@
 {% import 'migrate/standard.sql' as standard %}
 {% from 'migrate/standard.sql' import suspend, write_back, drop_work_table %}
-{% from 'stamps/postgres.sql' import settle, refuse_rerun, restamp %}
+{% import 'stamps/postgres.sql' as stamps %}
+{% from 'stamps/postgres.sql' import refuse_rerun, restamp %}
+{% from 'tables/postgres.sql' import create_collation %}
 {% from 'wrappers/postgres.sql' import create_table, create_index %}
 
 {% macro script(script) %}
@@ -20,6 +22,11 @@ LOCK TABLE {{ script.locks | map(attribute='table') | join(', ') }} IN SHARE ROW
 
 COMMIT;
 {% endif %}
+{% endmacro %}
+
+{# A table of the first release has had no deploy that made the collation. #}
+{% macro settle(table) %}
+{{ create_collation(table) }}{{ stamps.settle(table) }}
 {% endmacro %}
 
 {# A view holds on to its table's columns, and cannot be replaced by one with others. #}

@@ -9,7 +9,21 @@ CREATE {{ 'UNIQUE ' if index.unique else '' }}INDEX IF NOT EXISTS {{ index.name 
     {{ index_key(table, index) }};
 {%- endmacro %}
 
+{% macro create_collation(table) %}
+{% if table.collation %}
+-- Lowers a key by Unicode's rules, whatever the database's locale. Not every build has ICU.
+DO {% filter dollar_quoted %}
+BEGIN
+    CREATE COLLATION IF NOT EXISTS {{ table.collation }} FROM "und-x-icu";
+EXCEPTION WHEN undefined_object THEN
+    CREATE COLLATION IF NOT EXISTS {{ table.collation }} (locale = 'C.UTF-8');
+END;
+{% endfilter %};
+{% endif %}
+{% endmacro %}
+
 {% macro create_table(table) %}
+{{ create_collation(table) -}}
 {% if table.sequence %}
 CREATE SEQUENCE IF NOT EXISTS {{ table.sequence.name }} AS {{ table.sequence.type }};
 {% endif %}

@@ -53,7 +53,7 @@ BEGIN
     {{ create_index(table, index) }}
     {% endfor %}
     {% if table.is_unindexed %}
-    -- The key has no index, since a part of it has no length. Give it one, as in string(100).
+    -- An index is left out, since the key has no length or is too long for one. Shorten it, as in string(100).
     {% endif %}
     {% if table.is_described %}
 

@@ -17,19 +17,22 @@ fn columns(count: usize, scd: u8) -> String {
 
 #[test]
 fn sql_server_counts_the_bytes_of_an_index_key() {
+    let check = |dialect: &str, dimension: &str, fact: &str| {
+        let folder = Folder::with(&[("a.yml", &changed(DIMENSION, dimension)), ("b.yml", &changed(FACT, fact))]);
+        let warnings = folder.run(&format!("check --dialect {dialect}"), 0).stderr;
+        let warning = warnings.lines().find_map(|line| line.strip_prefix("warning[wide_key]: ")).map(String::from);
+        (warning, folder.run(&format!("generate --dialect {dialect} --stdout=deploy.sql"), 0).stdout)
+    };
     // The index of versions also has a date, of three bytes.
-    assert_eq!(refusal(Dialect::Tsql, "business_key: {id: string(848)}", ""), None);
-    assert_eq!(
-        refusal(Dialect::Tsql, "business_key: {id: string(849)}", "").unwrap(),
-        "unsupported: `business_key` needs an index of 1701 bytes, and tsql allows 1700"
-    );
-    assert_eq!(refusal(Dialect::Tsql, "", "key: {sale_id: string(448), line: int}"), None);
-    assert_eq!(
-        refusal(Dialect::Tsql, "", "key: {sale_id: string(448), line: bigint}").unwrap(),
-        "unsupported: `key` needs a primary key of 904 bytes, and tsql allows 900"
-    );
-    assert_eq!(refusal(Dialect::Tsql, "business_key: {id: string}", "key: {sale_id: string}"), None);
-    assert_eq!(refusal(Dialect::Fabric, "business_key: {id: string(900)}", "key: {sale_id: string(900)}"), None);
+    let (warning, deploy) = check("tsql", "business_key: {id: string(848)}", "key: {sale_id: string(448), line: int}");
+    assert!(warning.is_none() && deploy.contains("_version") && deploy.contains("pk_fact_sales"));
+    let (warning, deploy) = check("tsql", "business_key: {id: string(849)}", "");
+    assert_eq!(warning.unwrap(), "`business_key` needs an index of 1701 bytes, and tsql allows 1700");
+    assert!(!deploy.contains("_version") && deploy.contains("An index is left out"));
+    let (warning, deploy) = check("tsql", "", "key: {sale_id: string(448), line: bigint}");
+    assert_eq!(warning.unwrap(), "`key` needs an index of 904 bytes, and tsql allows 900");
+    assert!(!deploy.contains("pk_fact_sales"));
+    assert_eq!(check("fabric", "business_key: {id: string(900)}", "key: {sale_id: string(900)}").0, None);
 }
 
 #[test]

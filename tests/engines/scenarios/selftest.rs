@@ -104,7 +104,7 @@ pub fn catches_sabotage(target: Target) -> Outcome {
     let script = selftest(target, "selftest_sabotage", "core/null-in-key,core/store-moves-region,core/type-1-only");
     for (sound, broken, case, detail) in [
         ("ELSE 'version' END", "ELSE 'keep' END", "core/store-moves-region", " row: "),
-        ("'null_key:", "'no_key:", "core/null-in-key", "load "),
+        ("'null_key: selftest", "'no_key: selftest", "core/null-in-key", "load "),
     ] {
         // T-SQL has its loads in strings.
         let quote = if target.dialect() == Dialect::Tsql { "''" } else { "'" };

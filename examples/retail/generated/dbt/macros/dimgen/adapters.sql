@@ -76,7 +76,7 @@
 {% macro dimgen_false() %}false{% endmacro %}
 
 {% macro dimgen_fold(value) %}{{ adapter.dispatch('dimgen_fold')(value) }}{% endmacro %}
-{% macro default__dimgen_fold(value) %}LOWER({{ value }} COLLATE "und-x-icu"){% endmacro %}
+{% macro default__dimgen_fold(value) %}LOWER({{ value }} COLLATE {{ '"und-x-icu"' }}){% endmacro %}
 {% macro duckdb__dimgen_fold(value) %}LOWER({{ value }}){% endmacro %}
 
 {% macro dimgen_has_more_decimals(value, scale, unit, room) -%}

@@ -33,7 +33,7 @@
 
 {% macro dimgen_false() %}false{% endmacro %}
 
-{% macro dimgen_fold(value) %}LOWER({{ value }} COLLATE "und-x-icu"){% endmacro %}
+{% macro dimgen_fold(value) %}LOWER({{ value }} COLLATE {{ '"und-x-icu"' }}){% endmacro %}
 
 {% macro dimgen_has_more_decimals(value, scale, unit, room) -%}
     min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
