@@ -14,9 +14,13 @@ use crate::model::{
 };
 use crate::sql::{Sql, join};
 
+const GAPS: &str = "gaps";
+
 #[derive(Clone, Serialize)]
 pub(crate) struct Stamp {
     pub digest: String,
+    /// That of the same spec without deletes, which a deploy replaces: gaps need no migration, but their end does.
+    without_gaps: Option<String>,
     /// Its table: as SQL names it, and as a literal.
     pub table: String,
     table_text: String,
@@ -58,12 +62,14 @@ impl Stamp {
 
     fn new(sql: &Sql, table: &TableName, Meaning { mut lines, .. }: Meaning) -> Self {
         lines.sort();
+        let other_lines = join(lines.iter().filter(|line| *line != GAPS).cloned(), "\n");
         let holder = sql.can().stamp_table.then(|| sql.table(&sql.beside(table, "", "_dimgen_stamp"))).map(|name| {
             let type_name = sql.type_name(&DataType::String(Some(9)));
             Holder { text: sql.text(&name), name, type_name, iceberg: sql.is_iceberg() }
         });
         let stamp = Self {
             digest: digest(&lines.join("\n")),
+            without_gaps: lines.iter().any(|line| line == GAPS).then(|| digest(&other_lines)),
             table: sql.table(table),
             table_text: sql.text(&sql.table(table)),
             holder,
@@ -220,7 +226,7 @@ fn dimension(table: &Table) -> Meaning<'_> {
     }
     match deletes {
         Some(Deletes { flag: Some(flag), signal: _ }) => meaning.flag("deleted_flag", flag),
-        Some(Deletes { flag: None, signal: _ }) => meaning.add(&["gaps"]),
+        Some(Deletes { flag: None, signal: _ }) => meaning.add(&[GAPS]),
         None => {}
     }
     meaning

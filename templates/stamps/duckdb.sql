@@ -31,6 +31,9 @@ DELETE FROM {{ stamp.holder.name }};
 {% if is_new %}
 DELETE FROM {{ stamp.holder.name }} WHERE getvariable('dimgen_is_new');
 {% endif %}
+{% if stamp.without_gaps %}
+{{ standard.allow_gaps(stamp) }}
+{% endif %}
 {{ refuse_if(stamp, "stamp <> '" ~ stamp.digest ~ "'") }}
 {% endif %}
 SET VARIABLE dimgen_problem = (

@@ -23,7 +23,12 @@ BEGIN
         v_stamp := NULL;
     END IF;
     {% else %}
-    IF v_stamp <> 'dimgen_stamp_{{ stamp.digest }}' THEN
+    {% if stamp.without_gaps %}
+    -- Adding deletes needs no migration.
+    IF v_stamp = 'dimgen_stamp_{{ stamp.without_gaps }}' THEN
+        ALTER TABLE {{ table.name }} RENAME CONSTRAINT dimgen_stamp_{{ stamp.without_gaps }} TO dimgen_stamp_{{ stamp.digest }};
+    {% endif %}
+    {{ 'ELSIF' if stamp.without_gaps else 'IF' }} v_stamp <> 'dimgen_stamp_{{ stamp.digest }}' THEN
         RAISE EXCEPTION '%', {{ stamp.refusal }};
     END IF;
     {% endif %}

@@ -39,7 +39,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         {% if not stamp.is_accepted %}
-        WHEN stamp <> '{{ stamp.digest }}'
+        WHEN stamp <> '{{ stamp.digest }}'{{ " AND stamp <> '" ~ stamp.without_gaps ~ "'" if stamp.without_gaps else '' }}
         {%- if may_be_new %} AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted)){% endif +%}
             THEN {{ stamp.refusal }}
         {% endif %}

@@ -32,6 +32,9 @@ IF @problem IS NOT NULL THROW 50000, @problem, 1;
 {% if not stamp.is_accepted %}
 IF OBJECT_ID({{ stamp.holder.text }}) IS NOT NULL
 BEGIN
+    {% if stamp.without_gaps %}
+    {{ standard.allow_gaps(stamp) }}
+    {% endif %}
     IF EXISTS (SELECT 1 FROM {{ holder }} WHERE stamp <> '{{ stamp.digest }}')
         {{ refuse(stamp) }}
 END;

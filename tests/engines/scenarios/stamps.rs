@@ -304,3 +304,14 @@ macro_rules! stamp_scenarios {
     };
 }
 pub(crate) use stamp_scenarios;
+
+/// Without `deletes`, a load would take a deleted member that returns for a new one.
+pub fn deletes_can_be_added_but_not_dropped(target: Target) -> Outcome {
+    let mut warehouse = with_history(target, SPEC)?;
+    warehouse.generate(&[("customer.yml", format!("{SPEC}deletes: {{when_absent: true}}"))])?;
+    warehouse.run_file("deploy.sql")?;
+    customers::load(&mut warehouse, "2026-03-07", "[[1, Nice]]")?;
+    warehouse.expect("SELECT id FROM dw.dim_customer WHERE is_current", "[[1]]")?;
+    warehouse.generate(&[("customer.yml", SPEC)])?;
+    deploy_refused(&mut warehouse, DIMENSION, "run dimgen migrate")
+}
