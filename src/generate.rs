@@ -42,7 +42,7 @@ impl Project {
         definitions.sort_by_key(|it| it.file != File::Create);
         let deploy = emitter.deploy(definitions.iter().map(|it| it.text.as_str()), self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.
-        if sql.settings.templates.keys().any(|path| path == "files/deploy.sql" || path.starts_with("tables/")) {
+        if emitter.has_own_deploy() {
             syntax::check(sql.dialect, DEPLOY, &deploy)?;
         }
         Ok(written.into_iter().map(|it| (it.path, it.text)).chain([(DEPLOY.into(), deploy)]).collect())

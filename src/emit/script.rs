@@ -135,9 +135,20 @@ impl Emitter {
     ) -> Result<String, Diagnostic> {
         let title = "Every definition, in dependency order. It is safe to run again.".to_owned();
         let header = self.templates.header(&self.sql, None, &[title])?;
-        let parts: Vec<_> = definitions.map(|text| Value::from(layout::verbatim(text.trim_end()))).collect();
         let tables = format!("tables/{}.sql", self.sql.dialect);
-        self.templates.file("files/deploy.sql", context! { header, parts, tables, catalogs })
+        let frame =
+            |parts: Vec<String>| self.templates.file("files/deploy.sql", context! { header, parts, tables, catalogs });
+        let definitions: Vec<_> = definitions.map(str::trim_end).collect();
+        if self.has_own_deploy() {
+            return frame(definitions.into_iter().map(layout::verbatim).collect());
+        }
+        // Each template that the text passed through would copy all of it.
+        Ok(layout::fill_gaps(&frame(vec![layout::GAP.into(); definitions.len()])?, &definitions))
+    }
+
+    /// Whether an override has a say in `deploy.sql`'s frame.
+    pub fn has_own_deploy(&self) -> bool {
+        self.sql.settings.templates.keys().any(|path| path == "files/deploy.sql" || path.starts_with("tables/"))
     }
 
     pub fn query(&self, owner: &TableName, query: &Query, into: &str) -> Result<String, Diagnostic> {

@@ -8,6 +8,8 @@ const START: char = '\u{1}';
 const END: char = '\u{2}';
 const KEPT_NEWLINE: char = '\u{3}';
 const UNBROKEN: char = '\u{4}';
+/// Stands for a finished text until [`fill_gaps`].
+pub(crate) const GAP: char = '\u{5}';
 
 /// Users' text, whose lines must stay exactly as they are.
 pub(crate) fn verbatim(text: &str) -> String {
@@ -22,6 +24,11 @@ pub(crate) fn unbroken(sql: &str) -> String {
 /// A value whose later lines take the indentation of the line that it starts on.
 pub(crate) fn block(text: &str) -> String {
     format!("{START}{text}{END}")
+}
+
+pub(crate) fn fill_gaps(frame: &str, texts: &[&str]) -> String {
+    let pieces = frame.split(GAP).zip(texts.iter().copied().chain([""]));
+    pieces.flat_map(|(before, text)| [before, text]).collect::<Vec<_>>().concat()
 }
 
 /// For text that is not yet as wide as it will be.
@@ -48,12 +55,12 @@ fn lay_out(text: String, folds: bool) -> String {
             first_word.starts_with(')') || ["SELECT", "INTO", "FROM", "WHERE", "WHEN"].contains(&first_word);
         let is_comment = line.trim_start().starts_with("--");
         let line = line.strip_suffix(',').filter(|_| ends_list && !is_comment).unwrap_or(line);
-        if folds && line.len() > fold::WIDTH && !line.contains([KEPT_NEWLINE, UNBROKEN]) {
+        if line.contains([KEPT_NEWLINE, UNBROKEN]) {
+            finished.extend([&line.replace(KEPT_NEWLINE, "\n").replace(UNBROKEN, ""), "\n"]);
+        } else if folds && line.len() > fold::WIDTH {
             finished += &fold::sql_line(line, fold::WIDTH);
         } else {
-            finished
-                .extend(line.chars().filter(|it| *it != UNBROKEN).map(|it| if it == KEPT_NEWLINE { '\n' } else { it }));
-            finished.push('\n');
+            finished.extend([line, "\n"]);
         }
     }
     finished
