@@ -34,6 +34,9 @@ pub fn fixed_at_generation(target: Target) -> Outcome {
     let mut warehouse = customers::deploy(target, SPEC)?;
     let (folder, dialect) = (tempfile::tempdir().unwrap(), target.dialect().to_string());
     fs::write(folder.path().join("customer.yml"), warehouse.own(SPEC)).unwrap();
+    if let Some((section, key, value)) = target.setting() {
+        fs::write(folder.path().join("dimgen.yml"), format!("{section}: {{{key}: {value}}}")).unwrap();
+    }
     let mut generate = Command::new(env!("CARGO_BIN_EXE_dimgen"));
     generate.args(["generate", "customer.yml", "--dialect", &dialect, "--change-date", "2026-03-04"]);
     assert!(generate.current_dir(&folder).output().unwrap().status.success());
