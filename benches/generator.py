@@ -29,7 +29,7 @@ class Project:
         seconds = time.perf_counter() - start
         self.peak_megabytes = max(self.peak_megabytes, usage.ru_maxrss // 1024)
         expect("dimgen's exit status", status, 0)
-        expect("the number of dimension models", len(list(self.out.glob("dbt/models/**/dim_*.sql"))), self.count)
+        expect("the number of dimension models", len(list(self.out.glob("dbt/models/**/dim_*[0-9].sql"))), self.count)
         return seconds
 
     def parse(self) -> float:

@@ -77,7 +77,7 @@ impl Stamp {
             refusal: String::new(),
             is_accepted: false,
         };
-        stamp.refusing(sql, table, "not stamped for this spec; run dimgen migrate")
+        stamp.refusing(sql, table, "not stamped for this spec: run dimgen migrate")
     }
 
     /// The same stamp, with another cause in its refusal.

@@ -32,3 +32,12 @@ fn no_line_is_wider_than_a_review_shows() {
         assert!(wide.is_empty(), "{dialect}: {wide:#?}");
     }
 }
+
+/// Notebooks and schedulers often drop the comments and part a script at every semicolon.
+#[test]
+fn a_semicolon_in_a_spark_script_ends_its_statement() {
+    for (path, text) in projects::every_file(Dialect::Spark).iter().filter(|(path, _)| path.ends_with(".sql")) {
+        let mut code = text.lines().filter_map(|line| line.split("--").next());
+        assert_eq!(code.find(|line| line.trim_end().trim_end_matches(';').contains(';')), None, "{path}");
+    }
+}

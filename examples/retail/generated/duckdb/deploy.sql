@@ -29,7 +29,7 @@ SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariabl
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_customer_dimgen_stamp WHERE getvariable('dimgen_is_new');
 SET VARIABLE dimgen_problem = (
-    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_customer: ' || 'it has no column ' || wanted)
@@ -129,7 +129,7 @@ CREATE TABLE IF NOT EXISTS dw.dim_product (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_product_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_product_dimgen_stamp WHERE stamp <> '80aa10b4');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_product: ' || 'it has no column ' || wanted)
@@ -241,7 +241,7 @@ CREATE TABLE IF NOT EXISTS dw.dim_store (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_store_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'c040d53d');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_store: ' || 'it has no column ' || wanted)
@@ -330,7 +330,7 @@ CREATE TABLE IF NOT EXISTS dw.fact_sales (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.fact_sales_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate')
     FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.fact_sales: ' || 'it has no column ' || wanted)

@@ -34,7 +34,7 @@ GO
 IF OBJECT_ID('dw.dim_customer_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -167,7 +167,7 @@ GO
 IF OBJECT_ID('dw.dim_product_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '515808d6')
-        THROW 50000, 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -309,7 +309,7 @@ GO
 IF OBJECT_ID('dw.dim_store_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp <> '293a8030')
-        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -431,7 +431,7 @@ GO
 IF OBJECT_ID('dw.fact_sales_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0')
-        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -496,7 +496,7 @@ BEGIN TRY
     -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
     UPDATE dw.dim_customer_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);
@@ -830,7 +830,7 @@ BEGIN TRY
     -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
     UPDATE dw.dim_product_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
-        THROW 50000, 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date date) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);
@@ -1144,7 +1144,7 @@ BEGIN TRY
     -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
     UPDATE dw.dim_store_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
-        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date date) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);
@@ -1374,9 +1374,9 @@ BEGIN TRY
     UPDATE dw.fact_sales_lock SET loads = loads + 1;
     UPDATE dw.dim_customer_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
-        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
         IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);

@@ -32,7 +32,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_395a722e' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted
@@ -144,7 +144,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_515808d6' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted
@@ -267,7 +267,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_293a8030' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted
@@ -368,7 +368,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_5832a2d0' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted
@@ -419,7 +419,7 @@ BEGIN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_395a722e'
             AND conrelid = 'dw.dim_customer'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate';
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
@@ -731,7 +731,7 @@ BEGIN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_515808d6'
             AND conrelid = 'dw.dim_product'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate';
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
@@ -1013,7 +1013,7 @@ BEGIN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_293a8030'
             AND conrelid = 'dw.dim_store'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate';
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
@@ -1218,10 +1218,10 @@ BEGIN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_5832a2d0'
             AND conrelid = 'dw.fact_sales'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_395a722e'
             AND conrelid = 'dw.dim_customer'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate';
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 

@@ -30,7 +30,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.dim_customer: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem
@@ -152,7 +152,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '0d7ab946' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.dim_product: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem
@@ -288,7 +288,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.dim_store: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem
@@ -403,7 +403,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.fact_sales: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem

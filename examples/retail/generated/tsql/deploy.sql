@@ -47,7 +47,7 @@ GO
 IF OBJECT_ID(N'dw.dim_customer_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> '395a722e')
-        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -178,7 +178,7 @@ GO
 IF OBJECT_ID(N'dw.dim_product_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '515808d6')
-        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -316,7 +316,7 @@ GO
 IF OBJECT_ID(N'dw.dim_store_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp <> '293a8030')
-        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -428,7 +428,7 @@ GO
 IF OBJECT_ID(N'dw.fact_sales_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0')
-        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (
@@ -480,7 +480,7 @@ BEGIN TRY
     EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
     IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
     -- The source in the dimension's types, with what is wrong with each row.
@@ -814,7 +814,7 @@ BEGIN TRY
     EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_product', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
     IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp = '515808d6')
-        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
     -- The source in the dimension's types, with what is wrong with each row.
@@ -1123,7 +1123,7 @@ BEGIN TRY
     EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_store', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
     IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp = '293a8030')
-        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
     -- The source in the dimension's types, with what is wrong with each row.
@@ -1351,9 +1351,9 @@ BEGIN TRY
     EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
     IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
     IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
-        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
         IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
     -- The source in the types of the fact and its dimensions, with what is wrong with each row.

@@ -22,7 +22,7 @@ SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariabl
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_customer_dimgen_stamp WHERE getvariable('dimgen_is_new');
 SET VARIABLE dimgen_problem = (
-    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_customer: ' || 'it has no column ' || wanted)

@@ -13,7 +13,7 @@ BEGIN TRANSACTION;
 UPDATE dw.dim_customer_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 CREATE TABLE IF NOT EXISTS dw.dim_customer_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 SET VARIABLE dimgen_problem = (
-    SELECT error('bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate')
+    SELECT error('bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_customer_dimgen_stamp WHERE stamp <> 'ab8025be');
 SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
     AS TIMESTAMP);

@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS dw.dim_product (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_product_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_product_dimgen_stamp WHERE stamp <> '80aa10b4');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_product: ' || 'it has no column ' || wanted)

@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS dw.dim_store (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.dim_store_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'c040d53d');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.dim_store: ' || 'it has no column ' || wanted)

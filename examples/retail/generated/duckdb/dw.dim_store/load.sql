@@ -14,7 +14,7 @@ DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
 UPDATE dw.dim_store_lock SET loads = loads + 1;  -- Of two loads at once, the second fails here.
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate')
     FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'c040d53d');
 SET VARIABLE dimgen_load_date = CAST(COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), timezone('UTC', now()))
     AS DATE);

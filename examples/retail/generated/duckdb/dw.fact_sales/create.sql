@@ -17,7 +17,7 @@ CREATE TABLE IF NOT EXISTS dw.fact_sales (
 SET VARIABLE dimgen_is_new = (SELECT COUNT(*) FROM duckdb_tables()) > getvariable('dimgen_tables');
 CREATE TABLE IF NOT EXISTS dw.fact_sales_dimgen_stamp (stamp VARCHAR(9), migration VARCHAR(9));
 DELETE FROM dw.fact_sales_dimgen_stamp WHERE getvariable('dimgen_is_new');
-SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate')
+SET VARIABLE dimgen_problem = (SELECT error('bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate')
     FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0');
 SET VARIABLE dimgen_problem = (
     SELECT error('bad_target: dw.fact_sales: ' || 'it has no column ' || wanted)

@@ -27,7 +27,7 @@ GO
 IF OBJECT_ID('dw.dim_customer_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp <> '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (

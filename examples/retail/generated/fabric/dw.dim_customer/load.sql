@@ -17,7 +17,7 @@ BEGIN TRY
     -- Inserts never conflict in Fabric, but updates do: of two loads at once, one fails and can be run again.
     UPDATE dw.dim_customer_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);

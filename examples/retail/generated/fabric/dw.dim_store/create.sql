@@ -28,7 +28,7 @@ GO
 IF OBJECT_ID('dw.dim_store_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_store_dimgen_stamp WHERE stamp <> '293a8030')
-        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (

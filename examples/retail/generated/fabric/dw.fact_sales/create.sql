@@ -24,7 +24,7 @@ GO
 IF OBJECT_ID('dw.fact_sales_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp <> '5832a2d0')
-        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (

@@ -18,9 +18,9 @@ BEGIN TRY
     UPDATE dw.fact_sales_lock SET loads = loads + 1;
     UPDATE dw.dim_customer_lock SET loads = loads + 1;
     IF NOT EXISTS (SELECT 1 FROM dw.fact_sales_dimgen_stamp WHERE stamp = '5832a2d0')
-        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate', 1;
         IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
     CREATE TABLE #dimgen_clock (load_date datetime2(6)) WITH (DISTRIBUTION = ROUND_ROBIN);
     INSERT INTO #dimgen_clock VALUES (@load_date);

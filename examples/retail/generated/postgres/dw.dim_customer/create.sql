@@ -26,7 +26,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_395a722e' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted

@@ -29,7 +29,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_515808d6' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted

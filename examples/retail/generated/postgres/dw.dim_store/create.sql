@@ -27,7 +27,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_293a8030' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted

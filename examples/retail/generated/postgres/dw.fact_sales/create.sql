@@ -22,7 +22,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_5832a2d0' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted

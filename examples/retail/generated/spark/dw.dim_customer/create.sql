@@ -25,7 +25,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'c6c88a60' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.dim_customer: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem

@@ -12,7 +12,7 @@ SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_product_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
-SELECT raise_error('bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate') IS NULL AS never
+SELECT raise_error('bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate') IS NULL AS never
 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '0d7ab946';
 UNCACHE TABLE dimgen_refused;
 CACHE TABLE dimgen_refused;

@@ -26,7 +26,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> 'afe09f46' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.dim_store: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem

@@ -13,7 +13,7 @@ SET spark.sql.cli.print.header = true;
 SET TIME ZONE 'UTC';
 CREATE TABLE IF NOT EXISTS dw.dim_store_dimgen_stamp (stamp STRING, migration STRING) USING delta;
 CREATE OR REPLACE TEMPORARY VIEW dimgen_refused AS
-SELECT raise_error('bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate') IS NULL AS never
+SELECT raise_error('bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate') IS NULL AS never
 FROM dw.dim_store_dimgen_stamp WHERE stamp <> 'afe09f46';
 UNCACHE TABLE dimgen_refused;
 CACHE TABLE dimgen_refused;

@@ -21,7 +21,7 @@ SELECT raise_error(problem) IS NULL AS never
 FROM (
     SELECT CASE
         WHEN stamp <> '5832a2d0' AND (stamp = 'migrating' OR has_rows OR typeof(stored) <> typeof(wanted))
-            THEN 'bad_target: dw.fact_sales: not stamped for this spec; run dimgen migrate'
+            THEN 'bad_target: dw.fact_sales: not stamped for this spec: run dimgen migrate'
         WHEN size(missing) > 0
             THEN 'bad_target: dw.fact_sales: ' || 'it has no column ' || array_join(missing, ', ')
     END AS problem

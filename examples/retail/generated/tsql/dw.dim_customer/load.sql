@@ -19,7 +19,7 @@ BEGIN TRY
     EXEC @lock = sp_getapplock @Resource = N'dimgen:dw.dim_customer', @LockMode = 'Exclusive', @LockTimeout = @wait_ms;
     IF @lock < 0 THROW 50001, N'another load holds the lock', 1;
     IF NOT EXISTS (SELECT 1 FROM dw.dim_customer_dimgen_stamp WHERE stamp = '395a722e')
-        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_customer: not stamped for this spec: run dimgen migrate', 1;
     SET @load_date = COALESCE(@change_date, SYSUTCDATETIME());
 
     -- The source in the dimension's types, with what is wrong with each row.

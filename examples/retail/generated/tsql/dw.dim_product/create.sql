@@ -45,7 +45,7 @@ GO
 IF OBJECT_ID(N'dw.dim_product_dimgen_stamp') IS NOT NULL
 BEGIN
     IF EXISTS (SELECT 1 FROM dw.dim_product_dimgen_stamp WHERE stamp <> '515808d6')
-        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec; run dimgen migrate', 1;
+        THROW 50000, N'bad_target: dw.dim_product: not stamped for this spec: run dimgen migrate', 1;
 END;
 DECLARE @problem nvarchar(2048);
 SET @problem = 'it has no column ' + (

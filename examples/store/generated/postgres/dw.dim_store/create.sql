@@ -24,7 +24,7 @@ DECLARE
     v_cause text;
 BEGIN
     IF v_stamp <> 'dimgen_stamp_cc63fd89' THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate';
     END IF;
     SELECT MIN(CASE
         WHEN attname IS NULL THEN 'it has no column ' || wanted

@@ -20,7 +20,7 @@ BEGIN
         RAISE EXCEPTION 'this load needs READ COMMITTED';
     ELSIF NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conname = 'dimgen_stamp_cc63fd89'
             AND conrelid = 'dw.dim_store'::regclass) THEN
-        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec; run dimgen migrate';
+        RAISE EXCEPTION '%', 'bad_target: dw.dim_store: not stamped for this spec: run dimgen migrate';
     END IF;
     v_load_date := COALESCE(p_change_date, timezone('UTC', clock_timestamp()));
 
