@@ -93,8 +93,8 @@ reading:
   trimmed_text: "rtrim(CAST({0} AS text))"
   bytes: null
   says: "lower(btrim(CAST({0} AS text))) IN ({1}) OR CAST({0} AS text) COLLATE \"C\" ~ '^{2}[.]0+$'"
-  # A sign, or after the start of the time anything but digits, AM and PM.
-  has_offset: "CAST({0} AS text) COLLATE \"C\" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'"
+  # A sign, or after the start of the time anything but digits, AM and PM. The type's test spares most rows the pattern.
+  has_offset: "pg_typeof({0}) NOT IN ('date', 'timestamp') AND CAST({0} AS text) COLLATE \"C\" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'"
   in_utc: "CAST(CAST({0} AS timestamptz) AS timestamp)"
   from_zone: "timezone({1}, CAST({0} AS timestamp))"
 

@@ -5,7 +5,8 @@ WITH staged AS (
     SELECT
         CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
         CASE
-            WHEN CAST(src.sold_at AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
+            WHEN pg_typeof(src.sold_at) NOT IN ('date', 'timestamp')
+                AND CAST(src.sold_at AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
                 THEN timezone('UTC', CAST(src.sold_at AS timestamptz))
             ELSE CAST(src.sold_at AS timestamp)
         END AS sold_at,

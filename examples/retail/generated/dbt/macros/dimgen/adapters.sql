@@ -92,7 +92,8 @@
 
 {% macro dimgen_has_offset(value) %}{{ adapter.dispatch('dimgen_has_offset')(value) }}{% endmacro %}
 {% macro default__dimgen_has_offset(value) -%}
-    CAST({{ value }} AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
+    pg_typeof({{ value }}) NOT IN ('date', 'timestamp')
+        AND CAST({{ value }} AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
 {%- endmacro %}
 {% macro duckdb__dimgen_has_offset(value) %}regexp_matches(CAST({{ value }} AS VARCHAR), ':.*[^0-9:. ]'){% endmacro %}
 
