@@ -86,13 +86,16 @@ spellings:
 
 reading:
   integer: "CAST(CAST({0} AS numeric) AS {1})"
+  # A double holds these exactly, and costs a fraction of a numeric.
+  short_integer: "CAST(CAST({0} AS float8) AS {1})"
   decimal: "CAST({0} AS {1})"
-  has_more_decimals: "min_scale(CAST({0} AS numeric)) > {1}"
+  has_more_decimals: "pg_typeof({0}) NOT IN ('int', 'bigint') AND min_scale(CAST({0} AS numeric)) > {1}"
   is_blank: "false"
   text: "CAST({0} AS text)"
   trimmed_text: "rtrim(CAST({0} AS text))"
   bytes: null
   says: "lower(btrim(CAST({0} AS text))) IN ({1}) OR CAST({0} AS text) COLLATE \"C\" ~ '^{2}[.]0+$'"
+  is_date: "pg_typeof({0}) = 'date'::regtype"
   # A sign, or after the start of the time anything but digits, AM and PM. The type's test spares most rows the pattern.
   has_offset: "pg_typeof({0}) NOT IN ('date', 'timestamp') AND CAST({0} AS text) COLLATE \"C\" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'"
   in_utc: "CAST(CAST({0} AS timestamptz) AS timestamp)"

@@ -83,8 +83,11 @@ spellings:
 
 reading:
   integer: "CAST(CAST({0} AS DECIMAL(19)) AS {1})"
+  # Up to 18 digits a decimal is one machine word.
+  short_integer: "CAST(CAST({0} AS DECIMAL(10)) AS {1})"
   decimal: "CAST({0} AS {1})"
-  has_more_decimals: "try_cast({0} AS DECIMAL(38, {3})) % {2} <> 0"
+  # The first test is settled before any row is read.
+  has_more_decimals: "typeof({0}) NOT LIKE '%int' AND try_cast({0} AS DECIMAL(38, {3})) % {2} <> 0"
   is_blank: "trim(CAST({0} AS STRING)) = ''"
   text: "CAST({0} AS STRING)"
   trimmed_text: "rtrim(CAST({0} AS STRING))"

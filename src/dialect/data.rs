@@ -157,6 +157,8 @@ pub(crate) struct PartialSource {
 pub(crate) struct Reading {
     /// As the type `{1}`. A fraction must pass, even in text, so that the guard can name it.
     pub integer: Pattern,
+    /// A quicker way to the same, for types of up to 32 bits.
+    pub short_integer: Option<Pattern>,
     /// As the type `{1}`, of precision `{2}` and scale `{3}`, rounded half away from zero.
     pub decimal: Pattern,
     /// Whether it has more than `{1}` decimals. `{2}` is the unit of the last, and `{3}` a scale with room for more.
@@ -169,6 +171,8 @@ pub(crate) struct Reading {
     pub bytes: Option<Pattern>,
     /// Whether it is one of the literals `{1}`, in any letter case, or the number `{2}`.
     pub says: Pattern,
+    /// Whether its type is `date`, on an engine that would otherwise convert a date for every row that it joins.
+    pub is_date: Option<Pattern>,
     /// Whether it is an instant, or text with an offset or a zone.
     pub has_offset: Pattern,
     /// As a `timestamp` in UTC. One without an offset stays as it is, if the session is in UTC.

@@ -29,7 +29,10 @@ impl Sql {
     pub fn staged(&self, value: &str, data_type: &DataType) -> String {
         let name = self.type_name(data_type);
         match data_type {
-            DataType::SmallInt | DataType::Int | DataType::BigInt => self.reading().integer.fill(&[value, &name]),
+            DataType::SmallInt | DataType::Int => {
+                self.reading().short_integer.as_ref().unwrap_or(&self.reading().integer).fill(&[value, &name])
+            }
+            DataType::BigInt => self.reading().integer.fill(&[value, &name]),
             DataType::Decimal { precision, scale } => {
                 self.reading().decimal.fill(&[value, &name, &precision.to_string(), &scale.to_string()])
             }
@@ -99,6 +102,22 @@ impl Sql {
         }
         let moved = self.in_zone(&self.staged(value, &DataType::TimestampTz), zone);
         self.by_offset(value, &moved, &self.cast(value, &DataType::Timestamp))
+    }
+
+    /// The date of [`Self::wall_clock`].
+    pub fn wall_date(&self, value: &str, zone: &TimeZone, session: Session) -> String {
+        let date = |value: &str| self.cast(value, &DataType::Date);
+        let (Some(is_date), Session::Unknown) = (&self.reading().is_date, session) else {
+            return date(&self.wall_clock(value, zone, session));
+        };
+        format!(
+            "CASE\n    WHEN {} THEN {}\n    WHEN {} THEN {}\n    ELSE {}\nEND",
+            is_date.of(value),
+            date(value),
+            self.has_offset(value),
+            date(&self.in_zone(&self.staged(value, &DataType::TimestampTz), zone)),
+            date(&self.cast(value, &DataType::Timestamp)),
+        )
     }
 
     /// A date or time as an instant. One without an offset is on the zone's clock.

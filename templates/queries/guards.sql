@@ -19,8 +19,7 @@ EXISTS (
 SELECT 1 AS guard_order, {{ null_key }} AS problem, {{ key_list('') }}
 FROM {{ checked }} WHERE {{ key_is_null('') }}
 {% if duplicates %}
-UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }}
-FROM (
+UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }} FROM (
     {% if duplicates.distinct %}
     SELECT DISTINCT
         {% for value in duplicates.distinct %}

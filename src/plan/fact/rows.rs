@@ -42,7 +42,7 @@ fn reads(column: &Column, from: &str) -> bool {
 /// A value that dates a lookup, if its type is one of a date.
 fn date(sql: &Sql, raw: &str, data_type: &DataType, zone: &TimeZone, session: Session) -> Option<String> {
     match data_type {
-        DataType::Date => Some(sql.cast(&sql.wall_clock(raw, zone, session), data_type)),
+        DataType::Date => Some(sql.wall_date(raw, zone, session)),
         DataType::Timestamp => Some(sql.wall_clock(raw, zone, session)),
         DataType::TimestampTz => Some(sql.instant(raw, zone, session)),
         _ => None,

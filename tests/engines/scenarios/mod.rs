@@ -35,6 +35,7 @@ macro_rules! logic_scenarios {
     ($target:expr) => {
         engine_tests! {
             blank_text_is_no_value => crate::scenarios::surroundings::blank_text_is_no_value($target);
+            integers_are_read_exactly => crate::scenarios::surroundings::integers_are_read_exactly($target);
             checks_of_keys_and_ranges => crate::scenarios::checks::keys_and_ranges($target);
             checks_of_flags_and_ends => crate::scenarios::checks::flags_and_ends($target);
             checks_of_exclusive_ends => crate::scenarios::checks::exclusive_ends($target);

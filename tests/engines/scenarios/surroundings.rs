@@ -24,6 +24,22 @@ pub fn blank_text_is_no_value(target: Target) -> Outcome {
     customers::load(&mut warehouse, "2026-03-01", "[[1, 2, 3, 4, true, 2026-03-01, 2026-03-01]]")
 }
 
+/// Engines take a shorter way for staged integers and for types of up to 32 bits.
+pub fn integers_are_read_exactly(target: Target) -> Outcome {
+    let spec = SPEC.replace("city: {type: string(40), scd: 2}", "visits: {type: bigint, scd: 2}");
+    let mut warehouse = Warehouse::deploy(target, &[("customer.yml", spec)])?;
+    warehouse.create_staging("stg.customer", &[("id", "string"), ("visits", "string")])?;
+    for row in ["[['1.6', '1']]", "[['2147483646.000000001', '1']]", "[['1', '2.5']]"] {
+        warehouse.stage("stg.customer", &rows(row))?;
+        let refusal = warehouse.load(DIMENSION, Some("2026-03-01")).err().map(|error| error.to_string());
+        assert!(refusal.as_ref().is_some_and(|it| it.contains("has a fraction")), "{row}: {refusal:?}");
+    }
+    let staged = "[['-2147483648', '9007199254740993'], ['2.0', '3.00'], ['2147483647', null]]";
+    customers::load(&mut warehouse, "2026-03-01", staged)?;
+    let stored = "[[-2147483648, 9007199254740993], [2, 3], [2147483647, null]]";
+    warehouse.expect("SELECT id, visits FROM dw.dim_customer", stored)
+}
+
 /// In UTC, where a load has a shorter way to read a date.
 pub fn offset_counts(target: Target) -> Outcome {
     let spec = SPEC.replace("stg.customer", "stg.customer, effective_at: changed_at");

@@ -561,8 +561,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM #dimgen_source WHERE customer_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
             SELECT DISTINCT
                 customer_id,
                 effective_at,
@@ -911,8 +910,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM #dimgen_source WHERE sku IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku FROM (
             SELECT DISTINCT
                 sku,
                 (product_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS product_name,
@@ -1212,8 +1210,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM #dimgen_source WHERE store_number IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
             SELECT DISTINCT
                 store_number,
                 (store_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS store_name,
@@ -1405,8 +1402,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM #dimgen_source WHERE sale_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
             SELECT DISTINCT
                 sale_id,
                 sold_at,

@@ -426,14 +426,15 @@ BEGIN
     -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS float8) AS integer) AS customer_id,
         CAST(src.customer_name AS text) COLLATE "default" AS customer_name,
         CAST(src.city AS text) COLLATE "default" AS city,
         CAST(src.tier AS text) COLLATE "default" AS tier,
         CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS effective_at,
         CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS tick,
         CASE
-            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN pg_typeof(src.customer_id) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
             WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
             WHEN length(CAST(src.customer_name AS text)) > 100 THEN 'customer_name is longer than 100'
             WHEN length(CAST(src.city AS text)) > 50 THEN 'city is longer than 50'
@@ -480,8 +481,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM dimgen_source WHERE customer_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
@@ -798,8 +798,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for sku = ' || CAST(sku AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM dimgen_source WHERE sku IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
         ) AS different_rows GROUP BY sku HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
@@ -1020,14 +1019,15 @@ BEGIN
     -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY VIEW dimgen_source AS
     SELECT
-        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        CAST(CAST(src.store_number AS float8) AS integer) AS store_number,
         CAST(src.store_name AS text) COLLATE "default" AS store_name,
         CAST(src.region AS text) COLLATE "default" AS region,
         CAST(src.district AS text) COLLATE "default" AS district,
         CAST(src.manager AS text) COLLATE "default" AS manager,
         CAST(src.opened_on AS date) AS opened_on,
         CASE
-            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN pg_typeof(src.store_number) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
             WHEN length(CAST(src.store_name AS text)) > 100 THEN 'store_name is longer than 100'
             WHEN length(CAST(src.region AS text)) > 50 THEN 'region is longer than 50'
             WHEN length(CAST(src.district AS text)) > 50 THEN 'district is longer than 50'
@@ -1071,8 +1071,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM dimgen_changes WHERE store_number IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1
@@ -1230,16 +1229,20 @@ BEGIN
     SELECT
         CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
         CAST(CAST(src.sold_at AS timestamptz) AS timestamp) AS sold_at,
-        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
+        CAST(CAST(src.quantity AS float8) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        CAST(CAST(src.store_number AS float8) AS integer) AS store_number,
         rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
-        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS float8) AS integer) AS customer_id,
         CASE
-            WHEN min_scale(CAST(src.sale_id AS numeric)) > 0 THEN 'sale_id has a fraction'
-            WHEN min_scale(CAST(src.quantity AS numeric)) > 0 THEN 'quantity has a fraction'
-            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
-            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN pg_typeof(src.sale_id) NOT IN ('int', 'bigint') AND min_scale(CAST(src.sale_id AS numeric)) > 0
+                THEN 'sale_id has a fraction'
+            WHEN pg_typeof(src.quantity) NOT IN ('int', 'bigint') AND min_scale(CAST(src.quantity AS numeric)) > 0
+                THEN 'quantity has a fraction'
+            WHEN pg_typeof(src.store_number) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN pg_typeof(src.customer_id) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
         END AS problem
     FROM stg.sales AS src;
     ANALYZE dimgen_source;
@@ -1248,8 +1251,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM dimgen_source WHERE sale_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

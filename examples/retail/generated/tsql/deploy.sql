@@ -539,8 +539,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, N'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM #dimgen_source WHERE customer_id IS NULL
-        UNION ALL SELECT 2, N'duplicate_key: dw.dim_customer: rows disagree', customer_id
-        FROM (
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
             SELECT DISTINCT
                 customer_id,
                 effective_at,
@@ -884,8 +883,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, N'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM #dimgen_source WHERE sku IS NULL
-        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku
-        FROM (
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku FROM (
             SELECT DISTINCT
                 sku,
                 (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,
@@ -1183,8 +1181,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, N'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM #dimgen_source WHERE store_number IS NULL
-        UNION ALL SELECT 2, N'duplicate_key: dw.dim_store: rows disagree', store_number
-        FROM (
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
             SELECT DISTINCT
                 store_number,
                 (store_name + N'.') COLLATE Latin1_General_100_BIN2 AS store_name,
@@ -1380,8 +1377,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, N'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM #dimgen_source WHERE sale_id IS NULL
-        UNION ALL SELECT 2, N'duplicate_key: dw.fact_sales: rows disagree', sale_id
-        FROM (
+        UNION ALL SELECT 2, N'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
             SELECT DISTINCT
                 sale_id,
                 sold_at,

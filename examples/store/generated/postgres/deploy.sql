@@ -132,12 +132,13 @@ BEGIN
     -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY VIEW dimgen_source AS
     SELECT
-        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        CAST(CAST(src.store_number AS float8) AS integer) AS store_number,
         CAST(src.store_name AS text) COLLATE "default" AS store_name,
         CAST(src.region AS text) COLLATE "default" AS region,
         CAST(src.opened_on AS date) AS opened_on,
         CASE
-            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN pg_typeof(src.store_number) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
             WHEN length(CAST(src.store_name AS text)) > 100 THEN 'store_name is longer than 100'
             WHEN length(CAST(src.region AS text)) > 50 THEN 'region is longer than 50'
         END AS problem
@@ -172,8 +173,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM dimgen_changes WHERE store_number IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -74,8 +74,7 @@ SET VARIABLE dimgen_problem = (
     SELECT error(problem || COALESCE(' for customer_id = ' || CAST(customer_id AS VARCHAR), '')) FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
     FROM dimgen_source WHERE customer_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
         SELECT DISTINCT * FROM dimgen_source AS src
         WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -79,8 +79,7 @@ SELECT DISTINCT * FROM compared WHERE action <> 'keep' OR overwrite = 1;
 SET VARIABLE dimgen_problem = (SELECT error(problem || COALESCE(' for sku = ' || CAST(sku AS VARCHAR), '')) FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
     FROM dimgen_source WHERE sku IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku FROM (
         SELECT DISTINCT * FROM dimgen_source AS src
         WHERE EXISTS (SELECT 1 FROM dimgen_planned AS chg WHERE chg.sku = src.sku)
     ) AS different_rows GROUP BY sku HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -75,8 +75,7 @@ SET VARIABLE dimgen_problem = (
     SELECT error(problem || COALESCE(' for store_number = ' || CAST(store_number AS VARCHAR), '')) FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
     FROM dimgen_changes WHERE store_number IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
         SELECT DISTINCT * FROM dimgen_source AS src
         WHERE store_number IN (SELECT store_number FROM dimgen_source GROUP BY store_number HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY store_number HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -50,8 +50,7 @@ SET VARIABLE dimgen_problem = (SELECT error(problem || COALESCE(' for sale_id = 
     FROM (
     SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
     FROM dimgen_source WHERE sale_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
         SELECT DISTINCT * FROM dimgen_source AS src
         WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -82,8 +82,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM #dimgen_source WHERE customer_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
             SELECT DISTINCT
                 customer_id,
                 effective_at,

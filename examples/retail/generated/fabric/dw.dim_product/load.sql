@@ -99,8 +99,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM #dimgen_source WHERE sku IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku FROM (
             SELECT DISTINCT
                 sku,
                 (product_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS product_name,

@@ -87,8 +87,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
         FROM #dimgen_source WHERE store_number IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
             SELECT DISTINCT
                 store_number,
                 (store_name + '.') COLLATE Latin1_General_100_BIN2_UTF8 AS store_name,

@@ -49,8 +49,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM #dimgen_source WHERE sale_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
             SELECT DISTINCT
                 sale_id,
                 sold_at,

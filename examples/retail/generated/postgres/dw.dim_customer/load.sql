@@ -27,14 +27,15 @@ BEGIN
     -- The source in the dimension's types, with what is wrong with each row.
     CREATE TEMPORARY TABLE dimgen_source AS
     SELECT
-        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS float8) AS integer) AS customer_id,
         CAST(src.customer_name AS text) COLLATE "default" AS customer_name,
         CAST(src.city AS text) COLLATE "default" AS city,
         CAST(src.tier AS text) COLLATE "default" AS tier,
         CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS effective_at,
         CAST(CAST(src.changed_at AS timestamptz) AS timestamp) AS tick,
         CASE
-            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN pg_typeof(src.customer_id) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
             WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
             WHEN length(CAST(src.customer_name AS text)) > 100 THEN 'customer_name is longer than 100'
             WHEN length(CAST(src.city AS text)) > 50 THEN 'city is longer than 50'
@@ -81,8 +82,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
         FROM dimgen_source WHERE customer_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE customer_id IN (SELECT customer_id FROM dimgen_source GROUP BY customer_id HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY customer_id, effective_at HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

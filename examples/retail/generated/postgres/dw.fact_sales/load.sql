@@ -32,16 +32,20 @@ BEGIN
     SELECT
         CAST(CAST(src.sale_id AS numeric) AS bigint) AS sale_id,
         CAST(CAST(src.sold_at AS timestamptz) AS timestamp) AS sold_at,
-        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
+        CAST(CAST(src.quantity AS float8) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        CAST(CAST(src.store_number AS float8) AS integer) AS store_number,
         rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
-        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id,
+        CAST(CAST(src.customer_id AS float8) AS integer) AS customer_id,
         CASE
-            WHEN min_scale(CAST(src.sale_id AS numeric)) > 0 THEN 'sale_id has a fraction'
-            WHEN min_scale(CAST(src.quantity AS numeric)) > 0 THEN 'quantity has a fraction'
-            WHEN min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
-            WHEN min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
+            WHEN pg_typeof(src.sale_id) NOT IN ('int', 'bigint') AND min_scale(CAST(src.sale_id AS numeric)) > 0
+                THEN 'sale_id has a fraction'
+            WHEN pg_typeof(src.quantity) NOT IN ('int', 'bigint') AND min_scale(CAST(src.quantity AS numeric)) > 0
+                THEN 'quantity has a fraction'
+            WHEN pg_typeof(src.store_number) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.store_number AS numeric)) > 0 THEN 'store_number has a fraction'
+            WHEN pg_typeof(src.customer_id) NOT IN ('int', 'bigint')
+                AND min_scale(CAST(src.customer_id AS numeric)) > 0 THEN 'customer_id has a fraction'
         END AS problem
     FROM stg.sales AS src;
     ANALYZE dimgen_source;
@@ -50,8 +54,7 @@ BEGIN
     v_problem := (SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS text), '') FROM (
         SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
         FROM dimgen_source WHERE sale_id IS NULL
-        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-        FROM (
+        UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
             SELECT DISTINCT * FROM dimgen_source AS src
             WHERE sale_id IN (SELECT sale_id FROM dimgen_source GROUP BY sale_id HAVING COUNT(*) > 1)
         ) AS different_rows GROUP BY sale_id HAVING COUNT(*) FILTER (WHERE problem IS NULL) > 1

@@ -10,11 +10,11 @@ WITH staged AS (
                 THEN timezone('UTC', CAST(src.sold_at AS timestamptz))
             ELSE CAST(src.sold_at AS timestamp)
         END AS sold_at,
-        CAST(CAST(src.quantity AS numeric) AS integer) AS quantity,
+        CAST(CAST(src.quantity AS float8) AS integer) AS quantity,
         CAST(src.revenue AS numeric(12, 2)) AS revenue,
-        CAST(CAST(src.store_number AS numeric) AS integer) AS store_number,
+        CAST(CAST(src.store_number AS float8) AS integer) AS store_number,
         rtrim(CAST(src.sku AS text) COLLATE "default") AS sku,
-        CAST(CAST(src.customer_id AS numeric) AS integer) AS customer_id
+        CAST(CAST(src.customer_id AS float8) AS integer) AS customer_id
     FROM stg.sales AS src
 )
 SELECT

@@ -21,14 +21,15 @@ SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ
 -- The source in the dimension's types, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__source AS
 SELECT
-    CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id,
+    CAST(CAST(src.customer_id AS DECIMAL(10)) AS INT) AS customer_id,
     CAST(src.customer_name AS STRING) AS customer_name,
     CAST(src.city AS STRING) AS city,
     CAST(src.tier AS STRING) AS tier,
     CAST(CAST(src.changed_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS effective_at,
     CAST(CAST(src.changed_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS tick,
     CASE
-        WHEN try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+        WHEN typeof(src.customer_id) NOT LIKE '%int' AND try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'customer_id has a fraction'
         WHEN src.changed_at IS NULL THEN 'changed_at is NULL'
         WHEN length(CAST(src.customer_name AS STRING)) > 100 THEN 'customer_name is longer than 100'
         WHEN length(CAST(src.city AS STRING)) > 50 THEN 'city is longer than 50'
@@ -75,8 +76,7 @@ CREATE OR REPLACE TEMPORARY VIEW dw_dim_customer__guard AS
 SELECT problem || COALESCE(' for customer_id = ' || CAST(customer_id AS STRING), '') AS problem FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_customer: the key is NULL' AS problem, customer_id
     FROM dw_dim_customer__source WHERE customer_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_customer: rows disagree', customer_id FROM (
         SELECT DISTINCT * FROM dw_dim_customer__source AS src
         WHERE customer_id IN (SELECT customer_id FROM dw_dim_customer__source GROUP BY customer_id HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY customer_id, effective_at HAVING count_if(problem IS NULL) > 1

@@ -84,8 +84,7 @@ CREATE OR REPLACE TEMPORARY VIEW dw_dim_product__guard AS
 SELECT problem || COALESCE(' for sku = ' || CAST(sku AS STRING), '') AS problem FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_product: the key is NULL' AS problem, sku
     FROM dw_dim_product__source WHERE sku IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_product: rows disagree', sku FROM (
         SELECT DISTINCT * FROM dw_dim_product__source AS src
         WHERE sku IN (SELECT sku FROM dw_dim_product__source GROUP BY sku HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY sku HAVING count_if(problem IS NULL) > 1

@@ -23,14 +23,15 @@ SET load_date = CAST(COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ
 -- The source in the dimension's types, with what is wrong with each row.
 CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__source AS
 SELECT
-    CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
+    CAST(CAST(src.store_number AS DECIMAL(10)) AS INT) AS store_number,
     CAST(src.store_name AS STRING) AS store_name,
     CAST(src.region AS STRING) AS region,
     CAST(src.district AS STRING) AS district,
     CAST(src.manager AS STRING) AS manager,
     CAST(src.opened_on AS DATE) AS opened_on,
     CASE
-        WHEN try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0 THEN 'store_number has a fraction'
+        WHEN typeof(src.store_number) NOT LIKE '%int' AND try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'store_number has a fraction'
         WHEN length(CAST(src.store_name AS STRING)) > 100 THEN 'store_name is longer than 100'
         WHEN length(CAST(src.region AS STRING)) > 50 THEN 'region is longer than 50'
         WHEN length(CAST(src.district AS STRING)) > 50 THEN 'district is longer than 50'
@@ -76,8 +77,7 @@ CREATE OR REPLACE TEMPORARY VIEW dw_dim_store__guard AS
 SELECT problem || COALESCE(' for store_number = ' || CAST(store_number AS STRING), '') AS problem FROM (
     SELECT 1 AS guard_order, 'null_key: dw.dim_store: the key is NULL' AS problem, store_number
     FROM dw_dim_store__source WHERE store_number IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.dim_store: rows disagree', store_number FROM (
         SELECT DISTINCT * FROM dw_dim_store__source AS src
         WHERE store_number IN (SELECT store_number FROM dw_dim_store__source GROUP BY store_number HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY store_number HAVING count_if(problem IS NULL) > 1

@@ -30,16 +30,20 @@ CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__source AS
 SELECT
     CAST(CAST(src.sale_id AS DECIMAL(19)) AS BIGINT) AS sale_id,
     CAST(CAST(src.sold_at AS TIMESTAMP) AS TIMESTAMP_NTZ) AS sold_at,
-    CAST(CAST(src.quantity AS DECIMAL(19)) AS INT) AS quantity,
+    CAST(CAST(src.quantity AS DECIMAL(10)) AS INT) AS quantity,
     CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
-    CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
+    CAST(CAST(src.store_number AS DECIMAL(10)) AS INT) AS store_number,
     rtrim(CAST(src.sku AS STRING)) AS sku,
-    CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id,
+    CAST(CAST(src.customer_id AS DECIMAL(10)) AS INT) AS customer_id,
     CASE
-        WHEN try_cast(src.sale_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'sale_id has a fraction'
-        WHEN try_cast(src.quantity AS DECIMAL(38, 18)) % 1 <> 0 THEN 'quantity has a fraction'
-        WHEN try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0 THEN 'store_number has a fraction'
-        WHEN try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0 THEN 'customer_id has a fraction'
+        WHEN typeof(src.sale_id) NOT LIKE '%int' AND try_cast(src.sale_id AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'sale_id has a fraction'
+        WHEN typeof(src.quantity) NOT LIKE '%int' AND try_cast(src.quantity AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'quantity has a fraction'
+        WHEN typeof(src.store_number) NOT LIKE '%int' AND try_cast(src.store_number AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'store_number has a fraction'
+        WHEN typeof(src.customer_id) NOT LIKE '%int' AND try_cast(src.customer_id AS DECIMAL(38, 18)) % 1 <> 0
+            THEN 'customer_id has a fraction'
     END AS problem
 FROM stg.sales AS src;
 UNCACHE TABLE dw_fact_sales__source;
@@ -50,8 +54,7 @@ CREATE OR REPLACE TEMPORARY VIEW dw_fact_sales__guard AS
 SELECT problem || COALESCE(' for sale_id = ' || CAST(sale_id AS STRING), '') AS problem FROM (
     SELECT 1 AS guard_order, 'null_key: dw.fact_sales: the key is NULL' AS problem, sale_id
     FROM dw_fact_sales__source WHERE sale_id IS NULL
-    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id
-    FROM (
+    UNION ALL SELECT 2, 'duplicate_key: dw.fact_sales: rows disagree', sale_id FROM (
         SELECT DISTINCT * FROM dw_fact_sales__source AS src
         WHERE sale_id IN (SELECT sale_id FROM dw_fact_sales__source GROUP BY sale_id HAVING COUNT(*) > 1)
     ) AS different_rows GROUP BY sale_id HAVING count_if(problem IS NULL) > 1

@@ -10,11 +10,11 @@ WITH staged AS (
                 TIMESTAMP_NTZ '1970-01-01' + unix_micros(CAST(src.sold_at AS TIMESTAMP)) * INTERVAL '0.000001' SECOND)
             ELSE CAST(src.sold_at AS TIMESTAMP_NTZ)
         END AS sold_at,
-        CAST(CAST(src.quantity AS DECIMAL(19)) AS INT) AS quantity,
+        CAST(CAST(src.quantity AS DECIMAL(10)) AS INT) AS quantity,
         CAST(src.revenue AS DECIMAL(12, 2)) AS revenue,
-        CAST(CAST(src.store_number AS DECIMAL(19)) AS INT) AS store_number,
+        CAST(CAST(src.store_number AS DECIMAL(10)) AS INT) AS store_number,
         rtrim(CAST(src.sku AS STRING)) AS sku,
-        CAST(CAST(src.customer_id AS DECIMAL(19)) AS INT) AS customer_id
+        CAST(CAST(src.customer_id AS DECIMAL(10)) AS INT) AS customer_id
     FROM stg.sales AS src
 )
 SELECT

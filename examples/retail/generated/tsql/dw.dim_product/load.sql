@@ -90,8 +90,7 @@ BEGIN TRY
     FROM (
         SELECT 1 AS guard_order, N'null_key: dw.dim_product: the key is NULL' AS problem, sku
         FROM #dimgen_source WHERE sku IS NULL
-        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku
-        FROM (
+        UNION ALL SELECT 2, N'duplicate_key: dw.dim_product: rows disagree', sku FROM (
             SELECT DISTINCT
                 sku,
                 (product_name + N'.') COLLATE Latin1_General_100_BIN2 AS product_name,

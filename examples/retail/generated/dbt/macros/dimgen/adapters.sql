@@ -83,7 +83,7 @@
     {{ adapter.dispatch('dimgen_has_more_decimals')(value, scale, unit, room) }}
 {%- endmacro %}
 {% macro default__dimgen_has_more_decimals(value, scale, unit, room) -%}
-    min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
+    pg_typeof({{ value }}) NOT IN ('int', 'bigint') AND min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
 {%- endmacro %}
 {% macro duckdb__dimgen_has_more_decimals(value, scale, unit, room) -%}
     typeof({{ value }}) NOT LIKE '%INT%'

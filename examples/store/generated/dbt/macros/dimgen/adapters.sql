@@ -36,7 +36,7 @@
 {% macro dimgen_fold(value) %}LOWER({{ value }} COLLATE {{ '"und-x-icu"' }}){% endmacro %}
 
 {% macro dimgen_has_more_decimals(value, scale, unit, room) -%}
-    min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
+    pg_typeof({{ value }}) NOT IN ('int', 'bigint') AND min_scale(CAST({{ value }} AS numeric)) > {{ scale }}
 {%- endmacro %}
 
 {% macro dimgen_integer(value, type) %}CAST(CAST({{ value }} AS numeric) AS {{ type }}){% endmacro %}
