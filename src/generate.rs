@@ -30,7 +30,10 @@ impl Project {
 
     fn sql_files(&self, emitter: &Emitter) -> Result<Files, Diagnostic> {
         let sql = &emitter.sql;
-        let dimensions = self.dimensions.par_iter().map(|it| (Outline::of_dimension(&Table::new(it, sql)), &it.origin));
+        let dimensions = self
+            .dimensions
+            .par_iter()
+            .map(|it| (Outline::of_dimension(&Table::new(it, &self.dimensions, sql)), &it.origin));
         let facts =
             self.facts.par_iter().map(|it| (Outline::of_fact(&FactTable::new(it, &self.dimensions, sql)), &it.origin));
         let outlines = dimensions.chain(facts);

@@ -45,6 +45,7 @@ mod spec;
 mod sql;
 mod syntax;
 mod text_file;
+mod value;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics};

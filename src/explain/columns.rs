@@ -18,7 +18,7 @@ fn meaning(dimension: &Dimension, field: &Field) -> (&'static str, String) {
     let followed = field.column.map(|column| code(&column.name)).unwrap_or_default();
     let everywhere = if dimension.history.is_some() { " in every version" } else { "" };
     match field.role {
-        Role::SurrogateKey => ("Surrogate key", format!("Identifies the row, and never changes.{}", strategy(dimension))),
+        Role::SurrogateKey | Role::GivenKey => ("Surrogate key", format!("Identifies the row, and never changes.{}", strategy(dimension))),
         Role::DurableKey => ("Durable key", "The same in all of a member's versions.".into()),
         Role::BusinessKey => ("Business key", "Another value means another member.".into()),
         Role::Type0 => ("Type 0", "A change is ignored: the value first loaded stays.".into()),
@@ -48,12 +48,17 @@ fn meaning(dimension: &Dimension, field: &Field) -> (&'static str, String) {
         Role::Hash => ("Hash", "Of the Type 2 and 1.5 values.".into()),
         Role::ChangeReason => ("Change reason", change_reason(dimension)),
         Role::LastSeen => ("Last seen", "The date of the member's latest source row.".into()),
+        Role::InsertedAt => ("Audit", "When the row was inserted.".into()),
+        Role::UpdatedAt => ("Audit", "When the row was last written.".into()),
+        Role::InsertedRun => ("Audit", "The run that inserted the row.".into()),
+        Role::UpdatedRun => ("Audit", "The run that last wrote the row.".into()),
     }
 }
 
 fn strategy(dimension: &Dimension) -> &'static str {
-    match dimension.surrogate_key.strategy {
-        None => "",
+    match dimension.stated_strategy() {
+        None | Some(KeyStrategy::NoKey) => "",
+        Some(KeyStrategy::Given) => " The source gives it.",
         Some(KeyStrategy::Identity) => " It is an identity column.",
         Some(KeyStrategy::Sequence) => " It comes from a sequence.",
         Some(KeyStrategy::MaxPlusOne) => " A load numbers on from the highest key.",

@@ -25,7 +25,7 @@ pub(super) fn describe(dimension: &Dimension) -> String {
         let access = if key.read_only { "Read from" } else { "Kept in" };
         rows.push(("Durable keys", format!("{access} {}.", code(store))));
     }
-    if dimension.unknown_member {
+    if dimension.unknown_member.is_some() {
         rows.push(("Unknown member", "The row with key -1 stands for no match. Loads never touch it.".to_owned()));
     }
     if dimension.inferred.is_some() {
@@ -40,7 +40,7 @@ fn change_date(dimension: &Dimension) -> String {
         .effective_at
         .as_ref()
         .map_or("The load's date".to_owned(), |at| format!("Each row's {}", code(&at.name)));
-    let ties = source.order_by.as_ref().map(|order| format!(" {} orders rows with equal dates.", code(&order.name)));
+    let ties = source.order_by.first().map(|order| format!(" {} orders rows with equal dates.", code(&order.name)));
     let future = if source.allow_future { " Dates far in the future are accepted." } else { "" };
     format!("{date}, in {}.{}{future}", text(&dimension.time_zone.name), ties.unwrap_or_default())
 }
@@ -80,8 +80,9 @@ fn deletes(dimension: &Dimension) -> String {
         (Some(_), None) => "it is flagged in place",
     };
     match &deletes.signal {
-        DeleteSignal::Column(column) => format!("A row with {} set deletes its member: {effect}.", code(column)),
-        DeleteSignal::Absent { max_percent } => {
+        DeleteSignal::Column(column) => format!("A row with {} set deletes its member: {effect}.", code(&column.name)),
+        DeleteSignal::Implied => format!("An end or a former key deletes its member: {effect}."),
+        DeleteSignal::Absent { max_percent, .. } => {
             let limit = |percent| format!("A load that would delete more than {percent}% of the members");
             let refused = max_percent.map_or("An empty source".to_owned(), limit);
             format!("A member that is absent from the source is deleted: {effect}. {refused} is refused.")

@@ -79,7 +79,7 @@ fn fact_columns(project: &Project, fact: &Fact) -> String {
         let data_type = if lookup.returns_durable_key {
             "bigint".to_owned()
         } else {
-            dimension.surrogate_key.data_type.to_string()
+            dimension.surrogate_key.as_ref()?.data_type.to_string()
         };
         Some([code(&lookup.name), data_type, described(&lookup.description, &lookup_rule(lookup, dimension))])
     });

@@ -25,12 +25,11 @@ pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
         }
         let fields = spec.fields();
         let read = fields.iter().filter_map(|field| Some(field.column?.from.as_str()));
-        let dating =
-            [&spec.source.effective_at, &spec.source.order_by].into_iter().flatten().map(|it| it.name.as_str());
+        let dating = spec.source.effective_at.iter().chain(&spec.source.order_by).map(|it| it.name.as_str());
         let others = dating.chain(spec.reason_source()).chain(spec.delete_column());
         fields.iter().map(|field| field.name).chain(read).chain(others).for_each(|name| limits.column(name));
 
-        let strategy = match spec.surrogate_key.strategy {
+        let strategy = match spec.stated_strategy() {
             Some(KeyStrategy::Identity) => "identity",
             Some(KeyStrategy::Sequence) => "sequence",
             _ => continue,

@@ -141,7 +141,7 @@ impl Limits<'_> {
             };
             self.stored_name(path, field.name);
         }
-        let dating = [&spec.source.effective_at, &spec.source.order_by].into_iter().flatten();
+        let dating = spec.source.effective_at.iter().chain(&spec.source.effective_until).chain(&spec.source.order_by);
         dating.for_each(|column| self.name(&["source"], &column.name));
         spec.reason_source().into_iter().for_each(|name| self.name(&["history", "change_reason"], name));
         spec.delete_column().into_iter().for_each(|name| self.name(&["deletes", "column"], name));
@@ -161,7 +161,7 @@ impl Limits<'_> {
                 self.refuse(&strategy, "`identity` keys on Iceberg", others);
             }
             (KeyStrategy::Identity, Identity::BigintColumn | Identity::OnRequest)
-                if spec.surrogate_key.data_type != DataType::BigInt =>
+                if spec.surrogate_key.as_ref().is_some_and(|key| key.data_type != DataType::BigInt) =>
             {
                 self.refuse(&strategy, "`identity` keys of any type but bigint", others);
             }

@@ -41,8 +41,9 @@ fn judge(
         return Vec::new();
     }
     let dimensions = project.dimensions.iter();
-    let dimensions =
-        dimensions.map(|spec| (dimension::tables::definitions(&Table::new(spec, sql)), &spec.origin, "business_key"));
+    let dimensions = dimensions.map(|spec| {
+        (dimension::tables::definitions(&Table::new(spec, &project.dimensions, sql)), &spec.origin, "business_key")
+    });
     let facts = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql));
     let facts = facts.zip(&project.facts).map(|(it, spec)| (fact::tables::definitions(&it), &spec.origin, "key"));
     let found = dimensions.chain(facts).filter_map(|(tables, origin, key)| {

@@ -58,7 +58,7 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
     let Dimension {
         business_key: _,
         key_match,
-        surrogate_key,
+        surrogate_key: _,
         durable_key,
         grain,
         time_zone,
@@ -68,6 +68,8 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
         deletes,
         // These show in the columns, which `dimension` pairs, and in the side table.
         attributes: _,
+        audit: _,
+        special_members: _,
         last_seen: _,
         late: _,
         // These show in the definitions, which are compared.
@@ -91,11 +93,11 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
     let [was, is] = [old, new].map(|table| table.strategy);
     let help = "facts hold the stored keys; state the old `strategy`";
     refuse(was != is, &["surrogate_key"], "the surrogate key's strategy changes", help);
-    let retyping = columns::retyping(&old.surrogate_key, &new.surrogate_key);
-    let is_narrowed = was == is && !columns::is_widening(&old.surrogate_key, &new.surrogate_key, dialect);
+    let retyping = columns::retyping(&old.row_key, &new.row_key);
+    let is_narrowed = was == is && !columns::is_widening(&old.row_key, &new.row_key, dialect);
     refuse(is_narrowed, &["surrogate_key"], &retyping, "a key's type can only widen");
     let has_typed_sequence = is == KeyStrategy::Sequence && new.sql.can().alters_columns;
-    let is_retyped = surrogate_key.data_type != before.surrogate_key.data_type && !is_narrowed && was == is;
+    let is_retyped = new.row_key.data_type != old.row_key.data_type && !is_narrowed && was == is;
     refuse(has_typed_sequence && is_retyped, &["surrogate_key"], &retyping, "its sequence must be replaced by hand");
 
     let store = |table: &Table| {
@@ -121,7 +123,12 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
     refuse(starts_later, &["history", "first_valid_from"], "`history.first_valid_from` is later or gone", help);
 
     let help = "facts may point at it; keep `unknown_member: true`";
-    refuse(before.unknown_member && !unknown_member, &["unknown_member"], "the unknown member is gone", help);
+    refuse(
+        before.unknown_member.is_some() && unknown_member.is_none(),
+        &["unknown_member"],
+        "the unknown member is gone",
+        help,
+    );
     let help = "placeholders would pass for real members; keep `inferred`";
     refuse(before.inferred.is_some() && inferred.is_none(), &["inferred"], "`inferred` is gone", help);
     let has_flag = |spec: &Dimension| spec.deleted_flag().is_some();

@@ -52,7 +52,7 @@ pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
     let History { mut rows, .. } = history;
     rows.fill = (!rows.filled.is_empty()).then(|| fill(old, new, &rows.filled));
     let dropped = dropped.into_iter().map(|(_, column)| column.clone()).collect();
-    Change { name: new.spec.name.clone(), columns: targets, dropped, row_key: vec![new.surrogate_key.clone()], rows }
+    Change { name: new.spec.name.clone(), columns: targets, dropped, row_key: new.row_identity(), rows }
 }
 
 /// Each column's role, by its label.
@@ -181,7 +181,7 @@ fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     Fill {
         source: dimension::rows::source(new).judged(|name| read.contains(name)).query(),
         stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
-        row_key: vec![old.surrogate_key.clone()],
+        row_key: old.row_identity(),
         conditions: conditions.into_iter().flatten().collect(),
         dating,
     }

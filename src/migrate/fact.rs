@@ -85,6 +85,7 @@ impl Facts<'_> {
             missing: _,
             fill: _,
             rekey: _,
+            when_null: _,
             name: _,
             description: _,
         } = &new.spec;
@@ -128,7 +129,7 @@ fn look_up(old: Option<&Join>, new: &Join, rows: &mut Rows, review: &mut Review)
 
 /// Points the facts at the versions that stay when `dimension` loses its history. It runs before that.
 pub(super) fn without_old_versions(fact: &FactTable, dimension: &Table) -> Option<Change> {
-    let key = dimension.surrogate_key.on("dim");
+    let key = dimension.row_key.on("dim");
     let window = format!("PARTITION BY {} ORDER BY {}", dimension.key.member("dim"), dimension.latest_first());
     let select = format!(
         "(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window} ROWS UNBOUNDED PRECEDING) AS new_key FROM "

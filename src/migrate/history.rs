@@ -41,7 +41,7 @@ impl History<'_> {
     fn order(&self) -> String {
         let by_flag = || {
             let is_current = self.old.is_current("dim").unwrap_or_default();
-            format!("CASE WHEN {is_current} THEN 1 ELSE 0 END, {}", self.old.surrogate_key.on("dim"))
+            format!("CASE WHEN {is_current} THEN 1 ELSE 0 END, {}", self.old.row_key.on("dim"))
         };
         self.old.version_order().map_or_else(by_flag, |order| order.on("dim"))
     }

@@ -26,7 +26,7 @@ impl Side {
         }
         let sql = Arc::new(Sql::new(dialect, &project.settings)?);
         limits::check(project, &sql)?;
-        let dimensions = project.dimensions.iter().map(|spec| Table::new(spec, &sql)).collect();
+        let dimensions = project.dimensions.iter().map(|spec| Table::new(spec, &project.dimensions, &sql)).collect();
         let facts = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, &sql)).collect();
         Ok(Self { emitter: Emitter::new(&sql)?, sql, dimensions, facts })
     }

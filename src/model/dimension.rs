@@ -1,8 +1,13 @@
 //! A dimension: its keys, each column's rule and its history conventions.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::civil::{DateTime, datetime};
 
-use super::{Column, DataType, DbtOptions, TableName, Upstream};
+use super::{
+    Audit, Column, DataType, DbtOptions, DeleteColumn, DeleteSignal, Deletes, Lookup, Marker, Source, SpecialMember,
+    TableName, Ties,
+};
 use crate::yaml::Origin;
 
 /// Where placeholders and the unknown member start.
@@ -17,8 +22,10 @@ pub(crate) struct Dimension {
     /// Never empty, and never of a native type.
     pub business_key: Vec<Column>,
     pub key_match: KeyMatch,
-    pub surrogate_key: SurrogateKey,
+    /// `None` is `surrogate_key: false`.
+    pub surrogate_key: Option<SurrogateKey>,
     pub durable_key: Option<DurableKey>,
+    /// Its `columns`, and then its `lookups`.
     pub attributes: Vec<Attribute>,
     pub grain: Grain,
     pub time_zone: TimeZone,
@@ -26,27 +33,13 @@ pub(crate) struct Dimension {
     pub history: Option<History>,
     /// Only with `effective_at`.
     pub last_seen: Option<String>,
-    pub unknown_member: bool,
+    pub unknown_member: Option<SpecialMember>,
+    pub special_members: Vec<SpecialMember>,
+    pub audit: Audit,
     pub inferred: Option<Inferred>,
     pub deletes: Option<Deletes>,
     pub late: Late,
     pub dbt: DbtOptions,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Source {
-    pub relation: Upstream,
-    /// Its type, if stated, is `date`, `timestamp` or `timestamptz`.
-    pub effective_at: Option<SourceColumn>,
-    pub order_by: Option<SourceColumn>,
-    pub allow_future: bool,
-}
-
-/// A column that is read but not stored: `NAME`, or `{name, type}`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct SourceColumn {
-    pub name: String,
-    pub data_type: Option<DataType>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,10 +51,12 @@ pub(crate) enum KeyMatch {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SurrogateKey {
     pub name: String,
-    /// An integer type, or `string(32)` with the `hash` strategy.
+    /// An integer type, or `string(32)` with the `hash` strategy, or any portable type with `given`.
     pub data_type: DataType,
     /// `None` leaves the choice to the dialect.
     pub strategy: Option<KeyStrategy>,
+    /// How the source gives it. Present exactly with the strategy `given`.
+    pub given: Option<Column>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +65,10 @@ pub(crate) enum KeyStrategy {
     Sequence,
     MaxPlusOne,
     Hash,
+    /// Only without history.
+    Given,
+    /// `surrogate_key: false`.
+    NoKey,
 }
 
 /// Always a `bigint`.
@@ -86,6 +85,10 @@ pub(crate) struct DurableKey {
 pub(crate) struct Attribute {
     pub column: Column,
     pub rule: Rule,
+    /// What gives the value, if the source does not. The column's `default` is then the unknown member's key.
+    pub lookup: Option<Lookup>,
+    /// `unchanged_when`: one, or for a lookup one for each matched column.
+    pub markers: Vec<Marker>,
 }
 
 /// What a change in the source means.
@@ -212,22 +215,6 @@ pub(crate) struct Inferred {
     pub max_age_days: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Deletes {
-    pub signal: DeleteSignal,
-    /// Without it a delete leaves a gap.
-    pub flag: Option<Flag>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum DeleteSignal {
-    Absent {
-        max_percent: Option<f64>,
-    },
-    /// The boolean source column that marks delete rows.
-    Column(String),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Late {
     Fail,
@@ -259,10 +246,63 @@ impl Dimension {
 
     /// The source column that marks delete rows.
     pub fn delete_column(&self) -> Option<&str> {
+        self.delete_marks().map(|column| column.name.as_str())
+    }
+
+    pub fn delete_marks(&self) -> Option<&DeleteColumn> {
         match &self.deletes.as_ref()?.signal {
-            DeleteSignal::Column(name) => Some(name),
-            DeleteSignal::Absent { .. } => None,
+            DeleteSignal::Column(column) => Some(column),
+            DeleteSignal::Absent { .. } | DeleteSignal::Implied => None,
         }
+    }
+
+    pub fn ties(&self) -> Option<Ties> {
+        self.delete_marks()?.ties
+    }
+
+    /// Whether a batch can have rows that delete: the source's own, or those that an end or a former key stands for.
+    pub fn has_delete_rows(&self) -> bool {
+        self.deletes.is_some() && !self.deletes_when_absent()
+    }
+
+    /// `deletes.within`.
+    pub fn complete_within(&self) -> &[String] {
+        match self.deletes.as_ref().map(|deletes| &deletes.signal) {
+            Some(DeleteSignal::Absent { within, .. }) => within,
+            _ => &[],
+        }
+    }
+
+    /// The special members, the unknown one first.
+    pub fn specials(&self) -> impl Iterator<Item = &SpecialMember> + Clone {
+        self.unknown_member.iter().chain(&self.special_members)
+    }
+
+    pub fn lookups(&self) -> impl Iterator<Item = &Lookup> + Clone {
+        self.attributes.iter().filter_map(|attribute| attribute.lookup.as_ref())
+    }
+
+    pub fn stated_strategy(&self) -> Option<KeyStrategy> {
+        self.surrogate_key.as_ref()?.strategy
+    }
+
+    pub fn given_key(&self) -> Option<&Column> {
+        self.surrogate_key.as_ref()?.given.as_ref()
+    }
+
+    /// The key parts and then the attributes, as the spec defines them.
+    pub fn defined_columns(&self) -> impl Iterator<Item = &Column> + Clone {
+        self.business_key.iter().chain(self.attributes.iter().map(|attribute| &attribute.column))
+    }
+
+    /// The stored columns that the source gives.
+    pub fn read_columns(&self) -> impl Iterator<Item = &Column> + Clone {
+        let read = self.attributes.iter().filter(|attribute| attribute.lookup.is_none());
+        self.business_key.iter().chain(self.given_key()).chain(read.map(|attribute| &attribute.column))
+    }
+
+    pub fn has_markers(&self) -> bool {
+        self.attributes.iter().any(|attribute| !attribute.markers.is_empty())
     }
 
     /// The source column that gives a version's reason.
@@ -285,11 +325,31 @@ impl Dimension {
 
     /// Whether a batch may hold several different rows for one member.
     pub fn is_feed(&self) -> bool {
-        self.source.effective_at.is_some() || self.source.order_by.is_some()
+        self.source.effective_at.is_some() || !self.source.order_by.is_empty() || self.ties().is_some()
     }
 
     /// Whether a member's first version may start before its first row.
     pub fn backdates(&self) -> bool {
         self.dates().is_some_and(|dates| dates.first_valid_from.is_some() || self.inferred.is_some())
     }
+}
+
+/// Indexes into `dimensions`, each after those that it looks up. It leaves out those that wait for a circle.
+pub(crate) fn load_order(dimensions: &[Dimension]) -> Vec<usize> {
+    let (mut awaited, mut followers) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    for (index, dimension) in dimensions.iter().enumerate() {
+        let others: BTreeSet<_> = dimension.lookups().map(|it| it.dimension).filter(|other| *other != index).collect();
+        others.iter().for_each(|other| followers.entry(*other).or_default().push(index));
+        awaited.insert(index, others.len());
+    }
+    let mut ready: BTreeSet<_> = awaited.iter().filter(|(_, count)| **count == 0).map(|(index, _)| *index).collect();
+    let mut order = Vec::new();
+    while let Some(index) = ready.pop_first() {
+        order.push(index);
+        for follower in followers.remove(&index).unwrap_or_default() {
+            let count = awaited.entry(follower).and_modify(|count| *count -= 1).or_default();
+            ready.extend((*count == 0).then_some(follower));
+        }
+    }
+    order
 }

@@ -20,12 +20,15 @@ impl Dimension {
             fields.extend(name.map(|name| Field { name, data_type: data_type.clone(), role, column }));
         };
         let tick = &self.grain.data_type();
-        add(Some(&self.surrogate_key.name), Role::SurrogateKey, &self.surrogate_key.data_type, None);
+        if let Some(key) = &self.surrogate_key {
+            let role = if key.given.is_some() { Role::GivenKey } else { Role::SurrogateKey };
+            add(Some(&key.name), role, &key.data_type, key.given.as_ref());
+        }
         add(self.durable_key.as_ref().map(|key| &key.name), Role::DurableKey, &DataType::BigInt, None);
         for key in &self.business_key {
             add(Some(&key.name), Role::BusinessKey, &key.data_type, Some(key));
         }
-        for Attribute { column, rule } in &self.attributes {
+        for Attribute { column, rule, .. } in &self.attributes {
             add(Some(&column.name), rule.role(), &column.data_type, Some(column));
             match rule {
                 Rule::Type2 { current, previous } => {
@@ -59,6 +62,9 @@ impl Dimension {
             add(reason, Role::ChangeReason, &DataType::String(None), None);
         }
         add(self.last_seen.as_ref(), Role::LastSeen, &DataType::Timestamp, None);
+        for column in &self.audit.columns {
+            add(Some(&column.name), column.role, &column.data_type, None);
+        }
         fields
     }
 

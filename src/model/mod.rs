@@ -1,20 +1,32 @@
 //! Valid specs with every default applied. Names are as the user wrote them, never quoted.
 
+mod audit;
 mod dbt;
 mod dimension;
 mod fact;
 mod fields;
+mod lookup;
 mod role;
 mod settings;
+mod source;
+mod special;
 mod types;
 
+use std::collections::BTreeMap;
+
+pub(crate) use audit::*;
 pub(crate) use dbt::*;
 pub(crate) use dimension::*;
 pub(crate) use fact::*;
 pub(crate) use fields::*;
+pub(crate) use lookup::*;
 pub(crate) use role::*;
 pub(crate) use settings::*;
+pub(crate) use source::*;
+pub(crate) use special::*;
 pub(crate) use types::*;
+
+use crate::Dialect;
 
 /// A set of valid dimension and fact specs, with the settings they are generated under.
 #[derive(Clone, Debug)]
@@ -60,10 +72,47 @@ pub(crate) enum Upstream {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Column {
     pub name: String,
-    /// Its name in the source.
+    /// Its name in the source. With `expr`, its own name, by which a lookup can match on it.
     pub from: String,
+    pub expr: Option<UserSql>,
     pub data_type: DataType,
-    /// Always false for a key column.
     pub nullable: bool,
+    /// Never of a key column.
+    pub default: Option<Constant>,
     pub description: Option<String>,
+}
+
+impl Column {
+    /// One that is read from the source column of its name.
+    pub fn plain(name: &str, data_type: DataType) -> Self {
+        Self {
+            name: name.into(),
+            from: name.into(),
+            expr: None,
+            data_type,
+            nullable: true,
+            default: None,
+            description: None,
+        }
+    }
+}
+
+/// A value that a spec gives, as the canonical text of its column's type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Constant(pub String);
+
+/// An expression or a condition of the user's, over the source's columns.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum UserSql {
+    Shared(String),
+    PerDialect(BTreeMap<Dialect, String>),
+}
+
+impl UserSql {
+    pub fn in_dialect(&self, dialect: Dialect) -> Option<&str> {
+        match self {
+            Self::Shared(text) => Some(text),
+            Self::PerDialect(texts) => texts.get(&dialect).map(String::as_str),
+        }
+    }
 }

@@ -3,6 +3,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     SurrogateKey,
+    /// A surrogate key that the source gives.
+    GivenKey,
     DurableKey,
     BusinessKey,
     Type0,
@@ -27,6 +29,10 @@ pub(crate) enum Role {
     Hash,
     ChangeReason,
     LastSeen,
+    InsertedAt,
+    UpdatedAt,
+    InsertedRun,
+    UpdatedRun,
 }
 
 /// Where a column's value comes from.
@@ -50,6 +56,8 @@ enum Value {
     Derived,
     /// The load's own keys, dates and flags.
     Housekeeping,
+    /// The clock or the run id, whenever the row is written for another reason.
+    Audit,
 }
 
 /// How many of a member's rows a new value goes into.
@@ -63,7 +71,7 @@ impl Role {
     /// What each role means. The questions below read only this.
     fn meaning(self) -> (Value, Reach) {
         match self {
-            Self::Type0 => (Value::First, Reach::Version),
+            Self::Type0 | Self::GivenKey => (Value::First, Reach::Version),
             Self::Type1 => (Value::Overwritten, Reach::Member),
             Self::Type1Current => (Value::Overwritten, Reach::Version),
             Self::Type1_5 => (Value::VersionedOnceKnown, Reach::Version),
@@ -84,6 +92,7 @@ impl Role {
             | Self::InferredAt
             | Self::Version
             | Self::LastSeen => (Value::Housekeeping, Reach::Version),
+            Self::InsertedAt | Self::UpdatedAt | Self::InsertedRun | Self::UpdatedRun => (Value::Audit, Reach::Version),
         }
     }
 
@@ -91,7 +100,15 @@ impl Role {
         self.meaning().0
     }
 
-    /// Whether the spec lists it under `columns`.
+    pub fn is_surrogate_key(self) -> bool {
+        matches!(self, Self::SurrogateKey | Self::GivenKey)
+    }
+
+    pub fn is_audit(self) -> bool {
+        self.value() == Value::Audit
+    }
+
+    /// Whether a source row has a value for it, besides its business key.
     pub fn is_attribute(self) -> bool {
         self.keeps_first_value() || self.is_compared()
     }

@@ -22,6 +22,10 @@ pub(crate) struct Names {
     pub description: Option<String>,
     pub null: String,
     pub ignores_case: bool,
+    /// Of a key part: whether NULL is one of its values.
+    pub is_nullable: bool,
+    /// With `unchanged_when`, the staged column that is 1 where a row states a value, and 0 for a marker or a delete.
+    pub is_stated: Option<String>,
     /// How it is lowered if it ignores case, and under which collation of dimgen's making.
     pub(super) lower_case: &'static Pattern,
     pub(super) collation: Option<String>,
@@ -45,6 +49,8 @@ impl Names {
             data_type: data_type.clone(),
             description: None,
             ignores_case: false,
+            is_nullable: false,
+            is_stated: None,
             lower_case: &namer.sql.spell().lower_case,
             collation: None,
             old: String::new(),
@@ -75,6 +81,10 @@ impl From<Names> for Col {
 impl Col {
     pub fn new(namer: &mut Namer, column: &Column) -> Self {
         Names { description: column.description.clone(), ..Names::new(namer, &column.name, &column.data_type) }.into()
+    }
+
+    pub fn of_key_part(namer: &mut Namer, part: &Column) -> Self {
+        Names { is_nullable: part.nullable, ..Names::clone(&Self::new(namer, part)) }.into()
     }
 
     pub fn is_string(&self) -> bool {

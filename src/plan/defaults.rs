@@ -1,14 +1,15 @@
 //! The choices that a spec leaves to the engine.
 
 use crate::dialect::data::Identity;
-use crate::model::{DataType, Dimension, KeyStrategy};
+use crate::model::{DataType, Dimension, KeyStrategy, SpecialMember};
 use crate::sql::Sql;
 
 /// The spec's strategy, or else the engine's best.
 pub(crate) fn strategy(spec: &Dimension, sql: &Sql) -> KeyStrategy {
-    let is_bigint = spec.surrogate_key.data_type == DataType::BigInt;
+    let Some(key) = &spec.surrogate_key else { return KeyStrategy::NoKey };
+    let is_bigint = key.data_type == DataType::BigInt;
     let can_hash = spec.history.is_none() || spec.dates().is_some();
-    match (spec.surrogate_key.strategy, sql.can().identity) {
+    match (key.strategy, sql.can().identity) {
         (None | Some(KeyStrategy::Identity), Identity::Sequence) => KeyStrategy::Sequence,
         (Some(strategy), _) => strategy,
         (None, Identity::Column) => KeyStrategy::Identity,
@@ -23,15 +24,30 @@ pub(crate) fn strategy(spec: &Dimension, sql: &Sql) -> KeyStrategy {
 pub(crate) fn is_snapshotted(spec: &Dimension, sql: &Sql) -> bool {
     let is_hashed = strategy(spec, sql) == KeyStrategy::Hash;
     let may_be = sql.can().snapshots && !spec.dbt.is_incremental;
-    may_be && is_hashed && spec.dates().is_some() && !spec.is_feed() && spec.inferred.is_none()
+    may_be && is_hashed && spec.dates().is_some() && !spec.is_feed() && spec.inferred.is_none() && is_plain(spec)
 }
 
-/// The spec with the key type and key store that follow from those choices.
-pub(super) fn applied(spec: &Dimension, sql: &Sql) -> Dimension {
-    let mut applied = spec.clone();
-    let strategy = *applied.surrogate_key.strategy.insert(strategy(spec, sql));
-    if strategy == KeyStrategy::Hash {
-        applied.surrogate_key.data_type = DataType::String(Some(32));
+/// Whether its rows are the source's and nothing else, so that a snapshot can compare them as they are.
+fn is_plain(spec: &Dimension) -> bool {
+    let reads_tables = spec.lookups().next().is_some() || spec.has_markers() || !spec.source.replaces.is_empty();
+    let has_odd_keys = spec.business_key.iter().any(|part| part.nullable) || !spec.complete_within().is_empty();
+    let has_own_rows = spec.specials().any(|member| *member != SpecialMember::unknown());
+    !(reads_tables || has_odd_keys || has_own_rows) && spec.audit.columns.is_empty()
+}
+
+/// The spec with the key types and key store that follow from those choices.
+pub(super) fn applied(spec: &Dimension, dimensions: &[Dimension], sql: &Sql) -> Dimension {
+    let (mut applied, hash_type) = (spec.clone(), DataType::String(Some(32)));
+    if let Some(key) = &mut applied.surrogate_key
+        && *key.strategy.insert(strategy(spec, sql)) == KeyStrategy::Hash
+    {
+        key.data_type = hash_type.clone();
+    }
+    for attribute in &mut applied.attributes {
+        let lookup = attribute.lookup.as_ref().filter(|lookup| !lookup.returns_durable_key);
+        if lookup.and_then(|it| dimensions.get(it.dimension)).is_some_and(|it| strategy(it, sql) == KeyStrategy::Hash) {
+            attribute.column.data_type = hash_type.clone();
+        }
     }
     if let Some(key) = applied.durable_key.as_mut().filter(|_| is_snapshotted(spec, sql)) {
         key.store.get_or_insert(sql.beside(&spec.name, "", "_keys"));

@@ -41,15 +41,18 @@ pub(super) enum Purpose {
 impl FactTable {
     pub fn new(spec: &Fact, dimensions: &[Dimension], sql: &Arc<Sql>) -> Self {
         let mut namer = Namer::new(sql);
-        let key = Key { sql: sql.clone(), columns: spec.key.iter().map(|it| Col::new(&mut namer, it)).collect() };
+        let key =
+            Key { sql: sql.clone(), columns: spec.key.iter().map(|it| Col::of_key_part(&mut namer, it)).collect() };
         let columns: Vec<_> = spec.columns.iter().map(|column| Col::new(&mut namer, column)).collect();
         let dated = spec.lookups.iter().find(|lookup| lookup.at.is_some()).or(spec.lookups.first());
         let zone = dated.and_then(|it| dimensions.get(it.dimension)).map_or(TimeZone::utc(), |it| it.time_zone.clone());
         let mut fact =
             Self { sql: sql.clone(), spec: spec.clone(), key, columns, joins: Vec::new(), unstored: Vec::new(), zone };
         for lookup in &spec.lookups {
-            let Some(table) = dimensions.get(lookup.dimension).map(|spec| Table::new(spec, sql)) else { continue };
-            let key_type = if lookup.returns_durable_key { &DataType::BigInt } else { &table.surrogate_key.data_type };
+            let Some(table) = dimensions.get(lookup.dimension).map(|spec| Table::new(spec, dimensions, sql)) else {
+                continue;
+            };
+            let key_type = if lookup.returns_durable_key { &DataType::BigInt } else { &table.row_key.data_type };
             let column =
                 Names { description: lookup.description.clone(), ..Names::new(&mut namer, &lookup.name, key_type) };
             let alias = namer.free(&format!("dim_{}", lookup.name));

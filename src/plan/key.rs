@@ -56,7 +56,7 @@ impl Key {
 
     pub fn same(&self, left: &str, right: &str) -> String {
         if is_stage(left) {
-            self.each(" AND ", |c| format!("{} = {}", Self::folded(c, c.on(left)), Self::folded(c, c.on(right))))
+            self.each(" AND ", |column| self.part_equals(column, column.on(left), column.on(right)))
         } else {
             self.equals(left, self.columns.iter().map(|column| column.on(right)))
         }
@@ -69,15 +69,34 @@ impl Key {
 
     /// As [`Self::equals`], for values that are [matched](Self::matched) already.
     pub fn equals_matched(&self, alias: &str, values: impl IntoIterator<Item = String>) -> String {
-        let parts = self.columns.iter().zip(values).map(|(column, value)| {
-            format!("{} = {}", Self::folded(column, column.on(alias)), Self::folded(column, value))
-        });
-        join(parts, " AND ")
+        let parts = self.columns.iter().zip(values);
+        join(parts.map(|(column, value)| self.part_equals(column, column.on(alias), value)), " AND ")
     }
 
-    /// The order in which members are numbered.
+    pub fn part_equals(&self, column: &Col, left: String, right: String) -> String {
+        let [left, right] = [left, right].map(|value| Self::folded(column, value));
+        if column.is_nullable {
+            self.sql.same_or_null(&left, &right, &column.data_type)
+        } else {
+            format!("{left} = {right}")
+        }
+    }
+
+    /// The order in which members are numbered. NULL comes first.
     pub fn order(&self, alias: &str) -> String {
-        self.each(", ", |column| self.sql.sorted(&Self::folded(column, column.on(alias)), &column.data_type))
+        self.order_of(&self.values(alias))
+    }
+
+    pub fn order_of(&self, values: &[String]) -> String {
+        let part = |(column, value): (&Col, &String)| {
+            let sorted = self.sql.sorted(&Self::folded(column, value.clone()), &column.data_type);
+            if column.is_nullable { format!("CASE WHEN {value} IS NULL THEN 0 ELSE 1 END, {sorted}") } else { sorted }
+        };
+        join(self.columns.iter().zip(values).map(part), ", ")
+    }
+
+    pub fn values(&self, alias: &str) -> Vec<String> {
+        self.columns.iter().map(|column| column.on(alias)).collect()
     }
 
     /// The order of one member's spellings.
@@ -89,8 +108,38 @@ impl Key {
         self.columns.iter().any(|column| column.ignores_case)
     }
 
+    /// Whether the row has no key: a part is NULL that may not be, or every part is.
     pub fn is_null(&self, alias: &str) -> String {
-        self.each(" OR ", |column| format!("{} IS NULL", column.on(alias)))
+        self.is_null_in(&self.values(alias))
+    }
+
+    pub fn is_null_in(&self, values: &[String]) -> String {
+        self.test_for_null(values, "IS NULL", [" OR ", " AND "])
+    }
+
+    /// The opposite, safe beside an AND.
+    pub fn is_whole_in(&self, values: &[String]) -> String {
+        self.test_for_null(values, "IS NOT NULL", [" AND ", " OR "])
+    }
+
+    /// Whether an outer join found a row for `alias`, whose key is whole if it did.
+    pub fn is_found(&self, alias: &str, is_found: bool) -> String {
+        match (self.columns.iter().find(|column| !column.is_nullable), is_found) {
+            (Some(column), _) => format!("{} IS {}NULL", column.on(alias), if is_found { "NOT " } else { "" }),
+            (None, true) => self.is_whole_in(&self.values(alias)),
+            (None, false) => self.is_null(alias),
+        }
+    }
+
+    pub fn is_all_nullable(&self) -> bool {
+        self.columns.iter().all(|column| column.is_nullable)
+    }
+
+    fn test_for_null(&self, values: &[String], test: &str, [among_required, among_all]: [&str; 2]) -> String {
+        let is_all_nullable = self.is_all_nullable();
+        let tested = self.columns.iter().zip(values).filter(|(column, _)| is_all_nullable || !column.is_nullable);
+        let tests = tested.map(|(_, value)| format!("{value} {test}"));
+        if is_all_nullable { format!("({})", join(tests, among_all)) } else { join(tests, among_required) }
     }
 
     pub fn hash_inputs(&self, alias: &str) -> Vec<(String, DataType)> {

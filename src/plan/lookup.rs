@@ -1,12 +1,12 @@
-//! The join that gives a fact its version of one dimension.
+//! The join that gives a fact, or a dimension's row, its version of one dimension.
 
 use std::sync::Arc;
 
 use super::column::{Col, is_stage};
 use super::relation::{Fragment, fragment};
 use super::table::Table;
-use crate::model::{DataType, Grain, Lookup, Role};
-use crate::sql::{Session, join};
+use crate::model::{DataType, Grain, Lookup, Missing, Role, WhenNull};
+use crate::sql::{Session, any, join};
 
 /// A column of the fact's source that a lookup reads.
 #[derive(Clone)]
@@ -40,11 +40,11 @@ impl Input {
 impl Join {
     /// The dimension's column that the lookup returns.
     pub fn returned(&self) -> &Col {
-        self.table.one(Role::DurableKey).filter(|_| self.spec.returns_durable_key).unwrap_or(&self.table.surrogate_key)
+        self.table.one(Role::DurableKey).filter(|_| self.spec.returns_durable_key).unwrap_or(&self.table.row_key)
     }
 
     pub fn unknown_key(&self) -> String {
-        if self.spec.returns_durable_key { "-1".into() } else { self.table.unknown_key() }
+        self.table.unknown_in(self.returned())
     }
 
     /// NULL where the join finds nothing.
@@ -54,6 +54,42 @@ impl Join {
 
     pub fn found_or_unknown(&self) -> String {
         format!("COALESCE({}, {})", self.found(), self.unknown_key())
+    }
+
+    /// The key that the row `alias` gets. Under `missing: fail` that is NULL if it has no version.
+    pub fn key(&self, alias: &str) -> String {
+        self.decided(alias, if self.spec.missing == Missing::Fail { self.found() } else { self.found_or_unknown() })
+    }
+
+    /// `found`, unless the row's own values decide.
+    pub fn decided(&self, alias: &str, found: String) -> String {
+        let arms = self.fixed_keys(alias).into_iter().map(|(when, key)| format!("    WHEN {when} THEN {key}\n"));
+        match join(arms, "") {
+            arms if arms.is_empty() => found,
+            arms => format!("CASE\n{arms}    ELSE {found}\nEND"),
+        }
+    }
+
+    /// Whether the row `alias` has no version, and nothing else gives it a key.
+    pub fn is_missing(&self, alias: &str) -> String {
+        let is_missing = format!("{} IS NULL", self.found());
+        match any(self.fixed_keys(alias).into_iter().map(|(when, _)| when)) {
+            is_fixed if is_fixed.is_empty() => is_missing,
+            is_fixed => format!("{is_missing} AND CASE WHEN {is_fixed} THEN 0 ELSE 1 END = 1"),
+        }
+    }
+
+    /// What a NULL gives, and the special members, which a row gets whatever its date.
+    fn fixed_keys(&self, alias: &str) -> Vec<(String, String)> {
+        let (table, values, returned) = (&self.table, self.key_values(alias), self.returned());
+        let for_null = self.spec.when_null.as_ref().and_then(|when_null| match when_null {
+            WhenNull::Keep => Some("NULL".into()),
+            WhenNull::Member(name) => Some(table.key_of(table.spec.specials().find(|it| it.name == *name)?, returned)),
+        });
+        let is_dated = self.at.is_some() && table.spec.dates().is_some();
+        let specials = table.named_specials(&values).into_iter().filter(|_| is_dated);
+        let specials = specials.map(|(member, is_named)| (is_named, table.key_of(member, returned)));
+        for_null.map(|key| (table.key.is_null_in(&values), key)).into_iter().chain(specials).collect()
     }
 
     /// Whether a stored fact has all that the join reads.
@@ -84,12 +120,15 @@ impl Join {
     /// Whether the version `dim` is of the member that the fact `alias` names.
     pub fn is_member(&self, dim: &str, alias: &str) -> String {
         // A converted value has its collation, and T-SQL refuses a second one.
-        self.table.key.equals_matched(dim, self.key_parts(alias, |key, value| self.table.key.matched(key, value)))
+        let key = &self.table.key;
+        let is_same = key.equals_matched(dim, self.key_parts(alias, |part, value| key.matched(part, value)));
+        // A special member may be NULL in every part too.
+        join([is_same].into_iter().chain(key.is_all_nullable().then(|| key.is_whole_in(&key.values(dim)))), " AND ")
     }
 
     /// Whether the source row names a member at all.
     pub fn names_member(&self) -> String {
-        join(self.key_values("src").iter().map(|value| format!("{value} IS NOT NULL")), " AND ")
+        self.table.key.is_whole_in(&self.key_values("src"))
     }
 
     /// What the source row says of a placeholder, for each column of the dimension that it fills.

@@ -9,8 +9,9 @@ use sha2::{Digest, Sha256};
 use super::fact_table::FactTable;
 use super::table::Table;
 use crate::model::{
-    Attribute, Column, DataType, Dates, Deletes, Dimension, DurableKey, End, Fact, Flag, FlagValues, Grain, History,
-    Inferred, KeyMatch, KeyStrategy, Lookup, Missing, Role, Rule, TableName,
+    Attribute, Audit, AuditColumn, Column, DataType, Dates, Deletes, Dimension, DurableKey, End, Fact, Flag,
+    FlagValues, Grain, History, Inferred, KeyMatch, KeyStrategy, Lookup, Missing, Role, Rule, SpecialMember, TableName,
+    UNKNOWN,
 };
 use crate::sql::{Sql, join};
 
@@ -112,7 +113,7 @@ impl Meaning<'_> {
     }
 
     fn column(&mut self, what: &str, column: &Column, more: &[&str]) {
-        let Column { name, data_type, from: _, nullable: _, description: _ } = column;
+        let Column { name, data_type, from: _, expr: _, nullable: _, default: _, description: _ } = column;
         let data_type = match data_type {
             DataType::Native(_) => self.sql.type_name(data_type).to_lowercase().replace(' ', ""),
             portable => portable.to_string(),
@@ -122,6 +123,14 @@ impl Meaning<'_> {
 
     fn key(&mut self, columns: &[Column]) {
         columns.iter().zip(1..).for_each(|(column, place)| self.column("key", column, &[&format!("{place}")]));
+        columns.iter().filter(|part| part.nullable).for_each(|part| self.named("nullable_key", &part.name, &[]));
+    }
+
+    fn audit(&mut self, Audit { columns }: &Audit) {
+        for AuditColumn { name, role, data_type } in columns {
+            let moment = if matches!(role, Role::InsertedAt | Role::InsertedRun) { "inserted" } else { "updated" };
+            self.named("audit", name, &[moment, &data_type.to_string()]);
+        }
     }
 
     fn flag(&mut self, what: &str, Flag { name, values }: &Flag) {
@@ -132,7 +141,7 @@ impl Meaning<'_> {
         }
     }
 
-    fn attribute(&mut self, Attribute { column, rule }: &Attribute) {
+    fn attribute(&mut self, Attribute { column, rule, lookup: _, markers: _ }: &Attribute) {
         let (scd, followers) = match rule {
             Rule::Type0 => ("0", vec![]),
             Rule::Type1 { current_only: false } => ("1", vec![]),
@@ -177,6 +186,8 @@ fn dimension(table: &Table) -> Meaning<'_> {
         time_zone,
         history,
         unknown_member,
+        special_members,
+        audit,
         inferred,
         deletes,
         // These say where the table is, or what later loads do.
@@ -198,8 +209,17 @@ fn dimension(table: &Table) -> Meaning<'_> {
         KeyStrategy::Sequence => "sequence",
         KeyStrategy::MaxPlusOne => "max_plus_one",
         KeyStrategy::Hash => "hash",
+        KeyStrategy::Given => "given",
+        KeyStrategy::NoKey => "none",
     };
-    meaning.named("surrogate_key", &surrogate_key.name, &[&surrogate_key.data_type.to_string(), strategy]);
+    surrogate_key
+        .iter()
+        .for_each(|key| meaning.named("surrogate_key", &key.name, &[&key.data_type.to_string(), strategy]));
+    for (lookup, target) in table.spec.lookups().zip(&table.looked_up) {
+        let returned = if lookup.returns_durable_key { "durable_key" } else { "surrogate_key" };
+        meaning.named("lookup", &lookup.name, &[&target.spec.name.table.to_lowercase(), returned]);
+    }
+    meaning.audit(audit);
     if let Some(DurableKey { name, store, read_only: _ }) = durable_key {
         meaning.named("durable_key", name, &[]);
         meaning.optional("store", store.as_ref().map(|store| &store.table), &[]);
@@ -217,8 +237,15 @@ fn dimension(table: &Table) -> Meaning<'_> {
     if (table.has(Role::Hash) || table.strategy == KeyStrategy::Hash) && table.sql.has_own_hashes() {
         meaning.add(&["own_hashes"]);
     }
-    if *unknown_member {
+    if unknown_member.is_some() {
         meaning.add(&["unknown_member"]);
+    }
+    for member in unknown_member.iter().chain(special_members) {
+        let parts =
+            business_key.iter().map(|part| member.value_of(part).map(|it| format!("={}", it.0)).unwrap_or_default());
+        if member.name != UNKNOWN || member.key != SpecialMember::unknown().key || member.is_named_by(business_key) {
+            meaning.add(&["special_member", &member.key.0, &join(parts, "\t")]);
+        }
     }
     if let Some(Inferred { flag, at, max_age_days: _ }) = inferred {
         meaning.flag("inferred", flag);
@@ -251,6 +278,7 @@ fn fact(fact: &FactTable) -> Meaning<'_> {
             missing: _,
             fill: _,
             rekey: _,
+            when_null: _,
             description: _,
         } = &join.spec;
         let returned = if *returns_durable_key { "durable_key" } else { "surrogate_key" };

@@ -1,6 +1,6 @@
 //! A dimension's table: its columns by role, and what its conventions say of a row.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::civil::DateTime;
@@ -11,7 +11,9 @@ use super::fault::Wording;
 use super::key::Key;
 use super::names::Namer;
 use super::relation::{Fragment, Relation, fragment};
-use crate::model::{BEGINNING, DataType, Dimension, End, Field, Flag, KeyMatch, KeyStrategy, Role};
+use crate::model::{
+    Attribute, BEGINNING, Column, DataType, Dimension, End, Field, Flag, KeyMatch, KeyStrategy, Role, SpecialMember,
+};
 use crate::sql::{Sql, any, join};
 
 #[derive(Clone, Debug)]
@@ -21,28 +23,64 @@ pub(crate) struct Table {
     pub spec: Dimension,
     pub strategy: KeyStrategy,
     pub key: Key,
-    pub surrogate_key: Col,
+    /// Never NULL, and different in each of a member's rows: the surrogate key, if there is one.
+    pub row_key: Col,
     /// In table order.
     pub columns: Vec<(Role, Col)>,
     /// That of its own load.
     pub change_date: String,
+    /// The table of each of its lookups, without any of their own.
+    pub looked_up: Vec<Arc<Table>>,
 }
 
 impl Table {
-    pub fn new(spec: &Dimension, sql: &Arc<Sql>) -> Arc<Self> {
-        let spec = defaults::applied(spec, sql);
+    /// `dimensions` are the project's.
+    pub fn new(spec: &Dimension, dimensions: &[Dimension], sql: &Arc<Sql>) -> Arc<Self> {
+        let targets = spec.lookups().filter_map(|lookup| dimensions.get(lookup.dimension));
+        let looked_up = targets.map(|target| Self::alone(target, dimensions, sql).into()).collect();
+        Arc::new(Self { looked_up, ..Self::alone(spec, dimensions, sql) })
+    }
+
+    fn alone(spec: &Dimension, dimensions: &[Dimension], sql: &Arc<Sql>) -> Self {
+        let spec = defaults::applied(spec, dimensions, sql);
         let columns = name_columns(&spec, sql);
-        let keys = columns.iter().filter(|(role, _)| *role == Role::BusinessKey).map(|(_, column)| column.clone());
-        let surrogate_key = Names::new(&mut Namer::new(sql), &spec.surrogate_key.name, &spec.surrogate_key.data_type);
-        Arc::new(Self {
+        let with = |picked: fn(Role) -> bool| columns.iter().filter(move |it| picked(it.0)).map(|it| it.1.clone());
+        let keys: Vec<_> = with(|role| role == Role::BusinessKey).collect();
+        let row_key = with(Role::is_surrogate_key)
+            .chain(with(|role| matches!(role, Role::ValidFrom | Role::Version)))
+            .chain(keys.iter().filter(|part| !part.is_nullable).cloned())
+            .next();
+        Self {
             sql: sql.clone(),
             strategy: defaults::strategy(&spec, sql),
-            key: Key { sql: sql.clone(), columns: keys.collect() },
-            surrogate_key: surrogate_key.into(),
+            key: Key { sql: sql.clone(), columns: keys },
+            // A valid spec has one of them.
+            row_key: row_key.unwrap_or_else(|| Names::new(&mut Namer::new(sql), "", &DataType::Int).into()),
             columns,
             change_date: sql.change_date(&spec.time_zone, spec.grain),
+            looked_up: Vec::new(),
             spec,
-        })
+        }
+    }
+
+    pub fn surrogate_key(&self) -> Option<&Col> {
+        self.all(Role::is_surrogate_key).next()
+    }
+
+    /// The columns that tell all its rows apart.
+    pub fn row_identity(&self) -> Vec<Col> {
+        let key = self.key.columns.iter().chain(self.version_order());
+        self.surrogate_key().map_or_else(|| key.cloned().collect(), |key| vec![key.clone()])
+    }
+
+    /// The key part or attribute of that name in the spec.
+    pub fn named(&self, label: &str) -> Option<&Col> {
+        self.all(|_| true).find(|column| column.label == label)
+    }
+
+    /// Each of the spec's attributes, with its column.
+    pub fn attributes(&self) -> impl Iterator<Item = (&Attribute, &Col)> {
+        self.spec.attributes.iter().zip(self.all(|role| role.is_attribute() && !role.is_surrogate_key()))
     }
 
     pub fn relation(&self) -> Relation {
@@ -58,7 +96,7 @@ impl Table {
         if !(self.sql.can().stages_inherit_identity && self.strategy == KeyStrategy::Identity) {
             return "dim.*".into();
         }
-        let key = &self.surrogate_key;
+        let key = &self.row_key;
         let others = self.all(|role| role != Role::SurrogateKey).map(|column| column.on("dim"));
         let neighbour = has_neighbour.then(|| "dim.dimgen_next".into());
         join([format!("{} AS {}", self.copied_key(), key.stored)].into_iter().chain(others).chain(neighbour), ", ")
@@ -67,7 +105,7 @@ impl Table {
     /// The surrogate key of `dim`, as a plain number.
     pub fn copied_key(&self) -> String {
         let is_identity = self.sql.can().stages_inherit_identity && self.strategy == KeyStrategy::Identity;
-        self.surrogate_key.on("dim") + if is_identity { " + 0" } else { "" }
+        self.row_key.on("dim") + if is_identity { " + 0" } else { "" }
     }
 
     pub fn all(&self, picked: impl Fn(Role) -> bool) -> impl Iterator<Item = &Col> {
@@ -101,13 +139,57 @@ impl Table {
         self.one(role).map(|column| column.on(alias)).unwrap_or_default()
     }
 
-    /// The surrogate key of the unknown member.
-    pub fn unknown_key(&self) -> String {
-        if self.surrogate_key.is_string() { self.sql.text("-1") } else { "-1".into() }
+    /// A special member's key, as the surrogate key or the durable key `column` has it.
+    pub fn key_of(&self, member: &SpecialMember, column: &Col) -> String {
+        self.sql.constant(&member.key, &column.data_type)
     }
 
+    /// What stands in such a column for a member that is not known.
+    pub fn unknown_in(&self, column: &Col) -> String {
+        self.key_of(self.spec.unknown_member.as_ref().unwrap_or(&SpecialMember::unknown()), column)
+    }
+
+    /// The surrogate key of the unknown member.
+    pub fn unknown_key(&self) -> String {
+        self.unknown_in(&self.row_key)
+    }
+
+    /// Whether the stored row is no special member's, if there are any.
     pub fn is_not_unknown(&self, alias: &str) -> Option<String> {
-        self.spec.unknown_member.then(|| format!("{} <> {}", self.surrogate_key.on(alias), self.unknown_key()))
+        let keys: Vec<_> = self.spec.specials().map(|member| self.key_of(member, &self.row_key)).collect();
+        match keys.as_slice() {
+            [] => None,
+            [only] => Some(format!("{} <> {only}", self.row_key.on(alias))),
+            _ => Some(format!("{} NOT IN ({})", self.row_key.on(alias), keys.join(", "))),
+        }
+    }
+
+    /// Each special member that has a business key, and the test of whether `values` are that key.
+    pub fn named_specials(&self, values: &[String]) -> Vec<(&SpecialMember, String)> {
+        let (sql, parts) = (&*self.sql, &self.spec.business_key);
+        let is_its_key = |member: &SpecialMember| {
+            let is_its_part = |((part, column), value): ((&Column, &Col), &String)| match member.value_of(part) {
+                Some(own) => {
+                    [value.clone(), sql.constant(own, &part.data_type)].map(|it| Key::folded(column, it)).join(" = ")
+                }
+                None => format!("{value} IS NULL"),
+            };
+            join(parts.iter().zip(&self.key.columns).zip(values).map(is_its_part), " AND ")
+        };
+        self.spec.specials().filter(|it| it.is_named_by(parts)).map(|member| (member, is_its_key(member))).collect()
+    }
+
+    /// Whether several special members have NULL for their business key, which then does not tell them apart.
+    pub fn has_nameless_twins(&self) -> bool {
+        self.spec.specials().filter(|member| !member.is_named_by(&self.spec.business_key)).count() > 1
+    }
+
+    /// The PARTITION BY that keeps the stored rows of each member, or special member, together.
+    pub fn stored_member(&self, alias: &str) -> String {
+        let is_real = self.is_not_unknown(alias).filter(|_| self.has_nameless_twins());
+        let special =
+            is_real.map(|is_real| format!("CASE WHEN {is_real} THEN NULL ELSE {} END", self.row_key.on(alias)));
+        join([self.key.member(alias)].into_iter().chain(special), ", ")
     }
 
     pub fn flag(&self, role: Role) -> Option<&Flag> {
@@ -250,7 +332,7 @@ impl Table {
 
     /// Whether the member has no real version yet.
     pub fn is_first(&self, alias: &str) -> String {
-        let is_new = format!("{} IS NULL", self.surrogate_key.on(alias));
+        let is_new = format!("{} IS NULL", self.row_key.on(alias));
         join([is_new].into_iter().chain(self.flag_is(Role::InferredFlag, alias, true)), " OR ")
     }
 
@@ -298,8 +380,8 @@ impl Table {
 
     /// The columns that place a row of `dim` among its member's versions.
     pub fn neighbours(&self, with_prior: bool) -> Vec<String> {
-        let order = self.version_order().unwrap_or(&self.surrogate_key).on("dim");
-        let window = format!("({order}) OVER (PARTITION BY {} ORDER BY {order} ASC)", self.key.member("dim"));
+        let order = self.version_order().unwrap_or(&self.row_key).on("dim");
+        let window = format!("({order}) OVER (PARTITION BY {} ORDER BY {order} ASC)", self.stored_member("dim"));
         let prior = with_prior.then(|| format!("LAG{window} AS dimgen_prior"));
         prior.into_iter().chain([format!("LEAD{window} AS dimgen_next")]).collect()
     }
@@ -366,6 +448,8 @@ fn name_columns(spec: &Dimension, sql: &Sql) -> Vec<(Role, Col)> {
     let fields = spec.fields();
     let mut namer = Namer::new(sql);
     let named: Vec<Names> = fields.iter().map(|field| Names::new(&mut namer, field.name, &field.data_type)).collect();
+    let marked = spec.attributes.iter().filter(|attribute| !attribute.markers.is_empty());
+    let marked: HashSet<_> = marked.map(|attribute| attribute.column.name.as_str()).collect();
     let mut followers: HashMap<Role, Col> = HashMap::new();
     let mut columns = Vec::new();
     // Backwards, since `previous` and its like come after the column that they follow.
@@ -384,6 +468,10 @@ fn name_columns(spec: &Dimension, sql: &Sql) -> Vec<(Role, Col)> {
         names.ignores_case = *role == Role::BusinessKey
             && spec.key_match == KeyMatch::IgnoreCase
             && matches!(names.data_type, DataType::String(_));
+        names.is_nullable = *role == Role::BusinessKey && column.is_some_and(|column| column.nullable);
+        if role.is_attribute() && marked.contains(names.label.as_str()) {
+            names.is_stated = Some(namer.free(&format!("has_{}", names.label)));
+        }
         names.collation = sql.collation(&spec.name).filter(|_| names.ignores_case);
         let column = Col::from(names);
         followers.insert(*role, column.clone());

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, Timestamp};
 
+use super::LoadError;
 use super::input::InputRow;
 use super::rules::{Key, Rules};
-use super::value::{Value, delete_marker};
-use super::{LoadError, time};
 use crate::Dialect;
 use crate::model::{Column, DataType, Dimension, Rule, SourceColumn};
+use crate::value::time;
+use crate::value::{Value, delete_marker};
 
 /// What a row says about its member.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +85,7 @@ fn date_type(effective_at: &SourceColumn) -> DataType {
 
 /// The type in which `order_by` is read, if the spec has one for it.
 fn order_type(spec: &Dimension) -> Option<DataType> {
-    spec.source.order_by.as_ref()?.data_type.clone().or(spec.splices().then_some(DataType::BigInt))
+    spec.source.order_by.first()?.data_type.clone().or(spec.splices().then_some(DataType::BigInt))
 }
 
 /// When a row took effect. Moments sort by their instant.
@@ -216,7 +217,7 @@ fn parse(rules: &Rules, row: &InputRow, change_date: DateTime) -> Result<Uncheck
         Some(column) => moment(rules, row, column)?,
         None => Some(Moment { utc: change_date, wall_clock: change_date }),
     };
-    let order = match (&spec.source.order_by, order_type(spec)) {
+    let order = match (spec.source.order_by.first(), order_type(spec)) {
         (Some(SourceColumn { name, .. }), Some(data_type)) => row.value(name, &data_type)?,
         (Some(SourceColumn { name, .. }), None) => row
             .value(name, &DataType::Decimal { precision: 38, scale: 9 })
@@ -251,7 +252,7 @@ fn moment(rules: &Rules, row: &InputRow, effective_at: &SourceColumn) -> Result<
 fn bad_value(rules: &Rules, row: &Unchecked) -> Option<String> {
     let spec = &rules.spec;
     let undated = spec.source.effective_at.as_ref().filter(|_| row.at.is_none());
-    let unordered = spec.source.order_by.as_ref().filter(|_| row.order.is_null());
+    let unordered = spec.source.order_by.first().filter(|_| row.order.is_null());
     if let Some(column) = undated.or(unordered) {
         return Some(format!("{} is NULL", column.name));
     }

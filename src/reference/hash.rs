@@ -3,7 +3,7 @@
 use jiff::civil::datetime;
 use sha2::{Digest, Sha256};
 
-use super::value::{Double, Value, hex};
+use crate::value::{Double, Value, hex};
 
 /// The 64 hex digits of `history.hash`.
 pub(super) fn hash<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::LoadError;
 use super::rules::{Key, Rules};
-use super::value::{Value, has_decimals_beyond};
 use crate::model::{Column, DataType};
+use crate::value::{Value, has_decimals_beyond};
 
 pub(super) struct InputRow<'a> {
     rules: &'a Rules,

@@ -3,8 +3,8 @@
 use super::hash::hash;
 use super::member::Member;
 use super::rules::{Key, Rules};
-use super::value::Value;
 use crate::model::KeyStrategy;
+use crate::value::Value;
 
 /// The highest keys in use. Identity and sequence keys are the engine's choice, so they count up in the same way.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,7 @@ impl Keys {
         }
         let had = member.versions.iter().filter(|version| !version.key.is_null()).count();
         for (index, version) in member.versions.iter_mut().enumerate().filter(|(_, version)| version.key.is_null()) {
-            version.key = if spec.surrogate_key.strategy == Some(KeyStrategy::Hash) {
+            version.key = if spec.stated_strategy() == Some(KeyStrategy::Hash) {
                 let mut fields = identity.clone();
                 if spec.history.is_some() {
                     fields.push(rules.tick_value(version.made));

@@ -7,8 +7,8 @@ use jiff::civil::DateTime;
 use super::batch::{Content, Row};
 use super::rules::{Key, Rules};
 use super::splice::Seen;
-use super::value::Value;
 use crate::model::Rule;
+use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Member {

@@ -12,8 +12,6 @@ mod member;
 mod rules;
 mod splice;
 mod table;
-mod time;
-mod value;
 
 use std::collections::BTreeMap;
 
@@ -26,9 +24,9 @@ pub use self::counts::Counts;
 use self::keys::Keys;
 use self::member::{Cell, Member, Version};
 use self::rules::{Key, Rules};
-pub(crate) use self::time::change_time;
-use self::value::Value;
 use crate::model::{BEGINNING, DeleteSignal, Deletes, Late};
+use crate::value::Value;
+pub(crate) use crate::value::time::change_time;
 use crate::{Diagnostic, Diagnostics, Project};
 
 /// A dimension's table in memory, which changes as the generated SQL would change it.
@@ -211,7 +209,7 @@ impl Simulation {
     /// The table's rows: the unknown member, then the others by business key and date.
     pub fn rows(&self) -> Vec<Vec<Option<String>>> {
         let columns = self.columns();
-        let unknown = self.rules.spec.unknown_member.then(|| table::unknown_member(&self.rules));
+        let unknown = self.rules.spec.unknown_member.is_some().then(|| table::unknown_member(&self.rules));
         let rows = unknown.into_iter().chain(self.members.values().flat_map(|member| table::rows(&self.rules, member)));
         rows.map(|row| columns.iter().map(|name| row.get(name).and_then(Value::text)).collect()).collect()
     }
@@ -249,7 +247,7 @@ impl Simulation {
 
     fn too_many(&self, deleted: usize, source_is_empty: bool) -> bool {
         match self.rules.spec.deletes {
-            Some(Deletes { signal: DeleteSignal::Absent { max_percent }, .. }) => max_percent
+            Some(Deletes { signal: DeleteSignal::Absent { max_percent, .. }, .. }) => max_percent
                 .map_or(source_is_empty, |limit| deleted as f64 * 100.0 > limit * self.live_members().count() as f64),
             _ => false,
         }

@@ -5,8 +5,8 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::LoadError;
-use super::value::Value;
 use crate::model::{BEGINNING, Dimension, Grain, KeyMatch};
+use crate::value::Value;
 
 /// The values of a business key, in spec order.
 pub(super) type Key = Vec<Value>;

@@ -9,15 +9,15 @@ use super::hash::hash;
 use super::input::InputRow;
 use super::member::{Cell, Member, Version};
 use super::rules::Rules;
-use super::value::Value;
 use crate::model::{Attribute, BEGINNING, DataType, End, Flag, FlagValues, KeyStrategy, Rule};
+use crate::value::Value;
 
 /// A stored row by column name. A column that is not there is NULL.
 pub(super) type Stored<'a> = BTreeMap<&'a str, Value>;
 
 pub(super) fn unknown_member(rules: &Rules) -> Stored<'_> {
     let spec = &rules.spec;
-    let hashed = spec.surrogate_key.strategy == Some(KeyStrategy::Hash);
+    let hashed = spec.stated_strategy() == Some(KeyStrategy::Hash);
     let key = if hashed { Value::Text("-1".to_owned()) } else { Value::Integer(-1) };
     housekeeping(rules, &Version { key, start: BEGINNING, ..Version::default() }, Some(-1), 1)
 }
@@ -37,7 +37,7 @@ pub(super) fn rows<'a>(rules: &'a Rules, member: &Member) -> Vec<Stored<'a>> {
         })
         .collect();
 
-    for (index, Attribute { column, rule }) in spec.attributes.iter().enumerate() {
+    for (index, Attribute { column, rule, .. }) in spec.attributes.iter().enumerate() {
         let cells: Vec<_> = member.versions.iter().filter_map(|version| version.cells.get(index)).collect();
         let (mut last_different, mut last) = (&Value::Null, &Value::Null);
         for (row, cell) in rows.iter_mut().zip(&cells) {
@@ -63,7 +63,7 @@ pub(super) fn rows<'a>(rules: &'a Rules, member: &Member) -> Vec<Stored<'a>> {
 
 fn housekeeping<'a>(rules: &'a Rules, version: &Version, durable_key: Option<i64>, number: i64) -> Stored<'a> {
     let spec = &rules.spec;
-    let mut row = Stored::from([(spec.surrogate_key.name.as_str(), version.key.clone())]);
+    let mut row = Stored::from_iter(spec.surrogate_key.iter().map(|key| (key.name.as_str(), version.key.clone())));
     let mut set = |name: Option<&'a String>, value: Option<Value>| row.extend(name.map(String::as_str).zip(value));
     set(spec.durable_key.as_ref().map(|key| &key.name), durable_key.map(Value::Integer));
     if let Some(dates) = spec.dates() {
@@ -125,7 +125,7 @@ pub(super) fn given(rules: &Rules, row: &InputRow) -> Result<Given, LoadError> {
         .map(|tick| if inclusive { rules.next_tick(tick) } else { tick });
     let closed_by_flag = (flag(spec.current_flag())? == Some(false)).then_some(DateTime::MAX);
 
-    let cell = |Attribute { column, rule }: &Attribute| {
+    let cell = |Attribute { column, rule, .. }: &Attribute| {
         let mut cell = Cell { value: row.value(&column.name, &column.data_type)?, ..Cell::default() };
         if let Rule::Type3 { previous, changed_at } = rule {
             (cell.previous, cell.changed_at) = (row.value(previous, &column.data_type)?, time(changed_at.as_ref())?);
@@ -134,7 +134,7 @@ pub(super) fn given(rules: &Rules, row: &InputRow) -> Result<Given, LoadError> {
     };
     let reason = history.and_then(|history| history.change_reason.as_ref());
     let version = Version {
-        key: row.value(&spec.surrogate_key.name, &spec.surrogate_key.data_type)?,
+        key: spec.surrogate_key.as_ref().map_or(Ok(Value::Null), |key| row.value(&key.name, &key.data_type))?,
         made: start.unwrap_or_default(),
         start: start.unwrap_or_default(),
         end: end.or(closed_by_flag),

@@ -131,7 +131,8 @@ fn block(text: &str, key: &str) -> Option<String> {
 pub(super) fn read_by_dimension(spec: &Dimension) -> Vec<(&str, DataType)> {
     let stored = spec.business_key.iter().chain(spec.attributes.iter().map(|attribute| &attribute.column));
     let mut read: Vec<_> = stored.map(|column| (column.from.as_str(), column.data_type.clone())).collect();
-    for (column, usual) in [(&spec.source.effective_at, DataType::Timestamp), (&spec.source.order_by, DataType::BigInt)]
+    for (column, usual) in
+        [(spec.source.effective_at.as_ref(), DataType::Timestamp), (spec.source.order_by.first(), DataType::BigInt)]
     {
         read.extend(column.as_ref().map(|column| (column.name.as_str(), column.data_type.clone().unwrap_or(usual))));
     }

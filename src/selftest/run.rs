@@ -41,7 +41,7 @@ struct Run<'a> {
 pub(super) fn values(case: &Case, sql: &Arc<Sql>, macros: &Macros) -> Result<Value, Diagnostics> {
     let Case { project, file, .. } = case;
     limits::check(project, sql)?;
-    let mut tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, sql)).collect();
+    let mut tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, &project.dimensions, sql)).collect();
     tables.sort_by_key(|table| table.spec.origin.file_name() != DIMENSION);
     let table = tables.first().ok_or_else(|| case.fault("there is no dimension"))?;
     let facts: Vec<_> = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql)).collect();
@@ -169,8 +169,8 @@ impl Run<'_> {
         let text = |name: &str| sql.as_text(name, &DataType::String(None));
         let values = context! {
             comparisons,
-            unknown_member => table.spec.unknown_member.then(|| {
-                let condition = format!("{} = {}", table.surrogate_key.stored, table.unknown_key());
+            unknown_member => table.spec.unknown_member.is_some().then(|| {
+                let condition = format!("{} = {}", table.row_key.stored, table.unknown_key());
                 context! { table => sql.table(&table.spec.name), condition }
             }),
             checks => self.subjects.iter().map(|subject| self.checks_view(subject)).collect::<Vec<_>>(),

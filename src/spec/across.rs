@@ -33,6 +33,8 @@ const OF_HISTORY: &[Derived] =
     &[("", "_history", "the history view"), ("ix_", "_current", "an index"), ("ix_", "_version", "an index")];
 const OF_SPLICE: &[Derived] = &[("", "_seen", "the side table"), ("ix_", "_seen_key", "an index")];
 
+const OF_SEQUENCE: &[Derived] = &[("", "_position", "the table of positions"), ("ix_", "_position_key", "an index")];
+
 const STORE: &[&str] = &["durable_key", "store"];
 
 pub(super) fn check(dimensions: &[Dimension], facts: &[Fact], settings: &Settings) -> Vec<Diagnostic> {
@@ -91,8 +93,9 @@ fn collisions(objects: &[Object], settings: &Settings, dialect: Option<Dialect>)
 fn dimension_objects(spec: &Dimension) -> Vec<Object<'_>> {
     let history = if spec.history.is_some() { OF_HISTORY } else { &[] };
     let splice = if spec.late == Late::Splice { OF_SPLICE } else { &[] };
+    let sequence = if spec.source.is_sequence { OF_SEQUENCE } else { &[] };
     let table = Object::table(&spec.name, &spec.origin, &["dimension"], &spec.source.relation);
-    table.with(&[OF_A_DIMENSION, history, splice].concat())
+    table.with(&[OF_A_DIMENSION, history, splice, sequence].concat())
 }
 
 fn fact_objects(spec: &Fact) -> Vec<Object<'_>> {
@@ -123,7 +126,8 @@ fn folded(name: &TableName) -> String {
 /// Spelling counts, since either spec may be the one that creates the store.
 fn disagreement(a: &Dimension, b: &Dimension) -> Option<&'static str> {
     let (a_key, b_key) = (a.durable_key.as_ref()?, b.durable_key.as_ref()?);
-    let [a_columns, b_columns] = [a, b].map(|spec| spec.business_key.iter().map(|key| (&key.name, &key.data_type)));
+    let [a_columns, b_columns] =
+        [a, b].map(|spec| spec.business_key.iter().map(|key| (&key.name, &key.data_type, key.nullable)));
     if a_key.store != b_key.store {
         Some("the letter case of its name")
     } else if a_key.name != b_key.name {

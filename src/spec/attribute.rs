@@ -1,10 +1,11 @@
 //! A dimension's columns and their SCD types.
 
 use super::block::Block;
+use super::constants::marker_for;
 use super::keys;
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use crate::model::{Attribute, Rule};
+use crate::model::{Attribute, Column, DataType, Marker, Rule};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scd {
@@ -32,15 +33,19 @@ pub(super) struct Attributes {
     pub has_history: bool,
 }
 
-pub(super) fn read(spec: Block, names: &mut ColumnNames) -> Attributes {
+/// `marker` is the source's `unchanged_when`. A lookup gets its place here, and the rest once every dimension is known.
+pub(super) fn read(spec: Block, marker: Option<&Marker>, names: &mut ColumnNames) -> Attributes {
     let mut attributes = Attributes { list: Vec::new(), has_history: false };
-    for entry in spec.get("columns").map(|columns| columns.entries("NAME: {type, scd}")).unwrap_or_default() {
+    let entries = |key, shape| spec.get(key).map(|value| value.entries(shape)).unwrap_or_default();
+    for entry in entries("columns", "NAME: {type, scd}") {
         let block = entry.block(keys::ATTRIBUTE);
         let column = table::column(block, false, names);
-        let scd = block.require("scd", "2").and_then(scd);
-        attributes.has_history |= matches!(scd, None | Some(Scd::OneAndAHalf | Scd::Two));
-        let rule = scd.and_then(|scd| rule(block, scd, names));
-        attributes.list.extend(column.zip(rule).map(|(column, rule)| Attribute { column, rule }));
+        let markers = column.as_ref().and_then(|column| marker_of(block, &column.data_type, marker));
+        attributes.add(block, column, markers.into_iter().collect(), names);
+    }
+    for entry in entries("lookups", "NAME: {dimension, match, scd}") {
+        let column = names.read_key(entry).map(|name| Column::plain(&name, DataType::BigInt));
+        attributes.add(entry.block(keys::DIMENSION_LOOKUP), column, Vec::new(), names);
     }
     for attribute in &mut attributes.list {
         if let Rule::Type1 { current_only } = &mut attribute.rule {
@@ -48,6 +53,28 @@ pub(super) fn read(spec: Block, names: &mut ColumnNames) -> Attributes {
         }
     }
     attributes
+}
+
+impl Attributes {
+    fn add(&mut self, block: Block, column: Option<Column>, markers: Vec<Marker>, names: &mut ColumnNames) {
+        let scd = block.require("scd", "2").and_then(scd);
+        self.has_history |= matches!(scd, None | Some(Scd::OneAndAHalf | Scd::Two));
+        if let (Some(Scd::OneAndAHalf), Some(default)) = (scd, block.get_if_known("default").filter(|it| !it.is_null()))
+        {
+            default
+                .conflict("a Type 1.5 column has no `default`: its NULL means not known", "remove it, or use `scd: 2`");
+        }
+        let rule = scd.and_then(|scd| rule(block, scd, names));
+        self.list.extend(column.zip(rule).map(|(column, rule)| Attribute { column, rule, lookup: None, markers }));
+    }
+}
+
+/// A column's own marker is read as text if its type cannot hold it.
+fn marker_of(block: Block, data_type: &DataType, of_source: Option<&Marker>) -> Option<Marker> {
+    match block.get("unchanged_when") {
+        Some(own) => own.marker().map(|own| marker_for(&own, data_type).unwrap_or(own)),
+        None => marker_for(of_source?, data_type),
+    }
 }
 
 fn scd(value: Value) -> Option<Scd> {

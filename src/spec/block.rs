@@ -62,6 +62,11 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// As [`Self::get`], for a key that only some kinds of block have.
+    pub fn get_if_known(self, key: &str) -> Option<Value<'a>> {
+        self.keys.contains(&key).then(|| self.get(key)).flatten()
+    }
+
     /// `example` is a value to show in the help.
     pub fn require(self, key: &str, example: &str) -> Option<Value<'a>> {
         let found = self.get(key);

@@ -11,8 +11,11 @@ pub(super) const DIMENSION: Keys = &[
     "durable_key",
     "key_match",
     "columns",
+    "lookups",
     "history",
     "unknown_member",
+    "special_members",
+    "audit",
     "inferred",
     "deletes",
     "late",
@@ -20,13 +23,55 @@ pub(super) const DIMENSION: Keys = &[
     "dimgen",
     "x-",
 ];
-pub(super) const SOURCE: Keys = &["table", "query", "ref", "effective_at", "order_by", "allow_future"];
+pub(super) const SOURCE: Keys = &[
+    "table",
+    "query",
+    "ref",
+    "where",
+    "effective_at",
+    "effective_until",
+    "order_by",
+    "sequence",
+    "unchanged_when",
+    "replaces",
+    "allow_future",
+];
 pub(super) const SOURCE_COLUMN: Keys = &["name", "type"];
-pub(super) const KEY_COLUMN: Keys = &["type", "from", "description"];
-pub(super) const SURROGATE_KEY: Keys = &["name", "type", "strategy"];
+pub(super) const KEY_COLUMN: Keys = &["type", "from", "expr", "description", "nullable"];
+pub(super) const SURROGATE_KEY: Keys = &["name", "type", "strategy", "from", "expr"];
 pub(super) const DURABLE_KEY: Keys = &["name", "store", "read_only"];
-pub(super) const ATTRIBUTE: Keys =
-    &["type", "scd", "description", "from", "nullable", "overwrite", "current", "previous", "changed_at"];
+pub(super) const ATTRIBUTE: Keys = &[
+    "type",
+    "scd",
+    "description",
+    "from",
+    "expr",
+    "nullable",
+    "default",
+    "unchanged_when",
+    "overwrite",
+    "current",
+    "previous",
+    "changed_at",
+];
+pub(super) const DIMENSION_LOOKUP: Keys = &[
+    "dimension",
+    "match",
+    "scd",
+    "missing",
+    "when_null",
+    "fill",
+    "outside_history",
+    "returns",
+    "description",
+    "overwrite",
+    "current",
+    "previous",
+    "changed_at",
+];
+pub(super) const SPECIAL_MEMBER: Keys = &["key", "values"];
+pub(super) const AUDIT: Keys = &["inserted_at", "updated_at", "inserted_run", "updated_run"];
+pub(super) const RUN_COLUMN: Keys = &["name", "type"];
 pub(super) const HISTORY: Keys = &[
     "grain",
     "time_zone",
@@ -45,13 +90,13 @@ pub(super) const TIME_ZONE: Keys = &["name", "windows"];
 pub(super) const FLAG: Keys = &["name", "values"];
 pub(super) const CHANGE_REASON: Keys = &["name", "from"];
 pub(super) const INFERRED: Keys = &["flag", "at", "max_age_days"];
-pub(super) const DELETES: Keys = &["when_absent", "column", "flag", "max_percent"];
+pub(super) const DELETES: Keys = &["when_absent", "column", "values", "ties", "flag", "max_percent", "within"];
 
 pub(super) const FACT: Keys = &["fact", "description", "source", "key", "columns", "lookups", "dbt", "dimgen", "x-"];
 pub(super) const FACT_SOURCE: Keys = &["table", "query", "ref", "allow_future"];
-pub(super) const FACT_COLUMN: Keys = &["type", "from", "description", "nullable"];
+pub(super) const FACT_COLUMN: Keys = &["type", "from", "expr", "description", "nullable", "default"];
 pub(super) const LOOKUP: Keys =
-    &["dimension", "match", "at", "missing", "fill", "outside_history", "returns", "rekey", "description"];
+    &["dimension", "match", "at", "missing", "when_null", "fill", "outside_history", "returns", "rekey", "description"];
 pub(super) const REKEY: Keys = &["days"];
 
 pub(super) const DIMENSION_DBT: Keys = &["config", "data_tests", "columns", "snapshot", "take_over"];
@@ -76,7 +121,7 @@ pub(super) const SETTINGS: Keys = &[
     "x-",
 ];
 pub(super) const DEFAULTS: Keys =
-    &["source", "surrogate_key", "key_match", "history", "unknown_member", "inferred", "deletes", "late"];
+    &["source", "surrogate_key", "key_match", "history", "unknown_member", "audit", "inferred", "deletes", "late"];
 pub(super) const DIALECT: Keys = &["schemas"];
 pub(super) const TSQL: Keys = &["schemas", "utf8_hashes"];
 pub(super) const SPARK: Keys = &["schemas", "format", "load"];

@@ -2,18 +2,26 @@
 
 mod across;
 mod attribute;
+mod audit;
 mod block;
+mod constants;
 mod dbt;
+mod deletes;
 mod dimension;
 mod fact;
 mod files;
 mod history;
 mod keys;
+mod lookup;
 mod names;
+mod outrigger;
 mod reader;
 mod report;
 mod schema;
 mod settings;
+mod source;
+mod special;
+mod surrogate_key;
 mod table;
 mod types;
 mod value;

@@ -1,13 +1,13 @@
 //! Takes a project's files one by one, and then ties them together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::fact::Catalog;
+use super::lookup::Catalog;
 use super::report::Report;
 use super::settings::{ReadFolder, SettingsFile};
 use super::value::Value;
-use super::{across, dimension, fact, settings};
+use super::{across, dimension, fact, outrigger, settings};
 use crate::diagnostic::closest;
 use crate::model::Dimension;
 use crate::yaml::{self, Node};
@@ -17,6 +17,8 @@ use crate::{Diagnostic, Diagnostics, Project};
 pub(super) struct Reader {
     settings: SettingsFile,
     dimensions: Vec<Dimension>,
+    /// The specs of those that have lookups, by name.
+    with_lookups: HashMap<String, Node>,
     /// Facts are read last, when every dimension is known.
     facts: Vec<(Node, Report)>,
     /// Each file with errors that may be a dimension: its name in lower case, if even that could be read.
@@ -47,7 +49,11 @@ impl Reader {
             Some(root) if root.entry("fact").is_some() => return self.facts.push((root, report)),
             Some(root) if root.entry("dimension").is_some() => {
                 let default = self.settings.defaults.as_ref();
-                dimension::read(Value { default, ..Value::root(noun(&root, "dimension"), &root, &report) })
+                let read = dimension::read(Value { default, ..Value::root(noun(&root, "dimension"), &root, &report) });
+                if let Some(read) = read.as_ref().filter(|_| report.count() == 0 && root.entry("lookups").is_some()) {
+                    self.with_lookups.insert(read.name.to_string(), root);
+                }
+                read
             }
             Some(root) => {
                 report.add(not_a_spec(&root));
@@ -62,10 +68,25 @@ impl Reader {
         self.errors.extend(report.finish(path));
     }
 
-    pub fn finish(self, no_specs: impl FnOnce() -> Diagnostic) -> Result<Project, Diagnostics> {
+    pub fn finish(mut self, no_specs: impl FnOnce() -> Diagnostic) -> Result<Project, Diagnostics> {
         let Self { settings, mut dimensions, mut errors, .. } = self;
         dimensions.sort_by_cached_key(|dimension| dimension.name.to_string());
-        let catalog = Catalog::new(&dimensions, self.broken);
+        let catalog = Catalog::new(&dimensions, &self.broken);
+        let mut look_up = |owner: &Dimension| {
+            let root = self.with_lookups.remove(&owner.name.to_string())?;
+            let (report, default) = (Report::default(), settings.defaults.as_ref());
+            let file = Value { default, ..Value::root(noun(&root, "dimension"), &root, &report) };
+            let attributes = outrigger::attributes(file, owner, &catalog);
+            errors.extend(report.finish(&root.span.file.path));
+            Some(attributes)
+        };
+        let looked_up: Vec<_> = dimensions.iter().map(&mut look_up).collect();
+        for (dimension, attributes) in dimensions.iter_mut().zip(looked_up) {
+            dimension.attributes = attributes.unwrap_or(std::mem::take(&mut dimension.attributes));
+        }
+        errors.extend(outrigger::circle(&dimensions));
+
+        let catalog = Catalog::new(&dimensions, &self.broken);
         let mut facts = Vec::new();
         for (root, report) in self.facts {
             facts.extend(fact::read(Value::root(noun(&root, "fact"), &root, &report), &catalog));

@@ -27,7 +27,9 @@ definitions:
       - type: object
         description: A native type for each dialect.
         additionalProperties: false
-        properties: {tsql: *name, fabric: *name, postgres: *name, spark: *name, duckdb: *name, dbt: *name}
+        properties: &each_dialect {tsql: *name, fabric: *name, postgres: *name, spark: *name, duckdb: *name, dbt: *name}
+  sql: &sql {type: [string, number, boolean, object], additionalProperties: false, properties: *each_dialect}
+  value: &value {type: [string, number, boolean, "null"]}
 
   key_column:
     type: [string, object]
@@ -36,7 +38,9 @@ definitions:
     properties: &column
       type: {$ref: "#/definitions/type"}
       from: {<<: *name, description: Its name in the source.}
+      expr: {<<: *sql, description: "In place of from: SQL over the source's columns. One text, or one for each dialect."}
       description: *text
+      nullable: {type: boolean, default: false, description: "With true, NULL is a value of this part of the key."}
   fact_column:
     type: [string, object]
     additionalProperties: false
@@ -44,19 +48,21 @@ definitions:
     properties: &nullable_column
       <<: *column
       nullable: {type: boolean, default: true, description: "With false, a NULL stops the load."}
+      default: {<<: *value, description: Stands for a NULL from the source.}
   attribute:
     type: object
     additionalProperties: false
     required: [type, scd]
     properties:
       <<: *nullable_column
-      scd:
+      unchanged_when: &marker {<<: *value, description: A marker that means "as before".}
+      scd: &scd
         enum: [0, 1, 1.5, 2, 3]
         description: "What a change does. 0: nothing. 1: overwrites. 1.5: fills in a NULL, then as 2. 2: adds a version. 3: moves the old value aside."
-      overwrite: {enum: [all, current], default: all, description: "Type 1: which versions get the new value."}
-      current: {<<: *name, description: "Type 2: a column with the latest value on every version (Type 6)."}
-      previous: {<<: *name, description: "Types 2 and 3: a column with the last different value."}
-      changed_at: {<<: *name, description: "Type 3: a column with the date of the change."}
+      overwrite: &overwrite {enum: [all, current], default: all, description: "Type 1: which versions get the new value."}
+      current: &current {<<: *name, description: "Type 2: a column with the latest value on every version (Type 6)."}
+      previous: &previous {<<: *name, description: "Types 2 and 3: a column with the last different value."}
+      changed_at: &changed_at {<<: *name, description: "Type 3: a column with the date of the change."}
 
   fact_source:
     type: object
@@ -74,21 +80,51 @@ definitions:
       query: *query
       ref: *ref
       effective_at: {$ref: "#/definitions/source_column", description: The column that dates each row.}
-      order_by: {$ref: "#/definitions/source_column", description: The column that orders a member's rows with equal dates.}
+      effective_until: {$ref: "#/definitions/source_column", description: The first moment at which a row no longer holds.}
+      where: {<<: *sql, description: "A condition on the source's rows. One text, or one for each dialect."}
+      order_by: {$ref: "#/definitions/source_columns", description: The columns that order a member's rows with equal dates.}
+      sequence: {$ref: "#/definitions/source_columns", description: "In place of order_by: the log's own position."}
+      unchanged_when: *marker
+      replaces: {type: [object, boolean], additionalProperties: *name, description: "Key part: the source column with its former value."}
       allow_future: {type: boolean, description: "Accept a change date more than 366 days ahead, and rows dated more than a day after it."}
+  source_columns:
+    anyOf: [&source_column {$ref: "#/definitions/source_column"}, {type: array, minItems: 1, items: *source_column}]
   source_column:
     type: [string, boolean, object]
     additionalProperties: false
     properties: {name: *name, type: {$ref: "#/definitions/type"}}
 
   surrogate_key:
-    type: [string, object]
-    description: The column that identifies one version.
+    type: [string, boolean, object]
+    description: The column that identifies one version, or false for none.
     additionalProperties: false
     properties:
       name: *name
       type: {$ref: "#/definitions/type_name"}
-      strategy: {enum: [identity, sequence, max_plus_one, hash]}
+      strategy: {enum: [identity, sequence, max_plus_one, hash, given]}
+      from: {<<: *name, description: "With given: the source column."}
+      expr: {<<: *sql, description: "With given, in place of from: SQL over the source's columns."}
+  special_member:
+    type: [boolean, object]
+    description: A row that the table is made with, and that no load touches.
+    additionalProperties: false
+    properties:
+      key: {type: [integer, string], description: Its surrogate key. The unknown member's is -1 unless given.}
+      values: {type: object, additionalProperties: *value, description: "Key part or column: its value."}
+  audit:
+    type: [boolean, object]
+    description: Columns that say when, and in which run, a row was written.
+    additionalProperties: false
+    properties:
+      inserted_at: *optional
+      updated_at: *optional
+      inserted_run: {$ref: "#/definitions/run_column"}
+      updated_run: {$ref: "#/definitions/run_column"}
+  run_column:
+    type: [string, boolean, object]
+    description: A column with the run id, a bigint unless typed.
+    additionalProperties: false
+    properties: {name: *name, type: {$ref: "#/definitions/type_name"}}
   durable_key:
     type: [string, boolean, object]
     description: A column with one key per member, across its versions (Type 7).
@@ -149,7 +185,10 @@ definitions:
     additionalProperties: false
     properties:
       when_absent: {type: boolean, description: "The source is complete, so an absent member is deleted."}
-      column: {<<: *optional, description: The boolean source column that marks delete rows.}
+      column: {<<: *optional, description: "The source column that marks delete rows: a boolean, unless values are given."}
+      values: {type: [array, string, number, boolean], items: {type: [string, number, boolean]}, description: The values that mark a delete.}
+      ties: {enum: [delete_first, delete_last, false], description: The order of a delete and a row of one date and order.}
+      within: {type: [array, string, boolean], items: *name, description: The source is complete only for the values that it has in these columns.}
       flag: {$ref: "#/definitions/flag"}
       max_percent: {type: [number, boolean], minimum: 0, maximum: 100, description: Refuse a load that deletes a larger share.}
 
@@ -162,7 +201,8 @@ definitions:
       surrogate_key: {$ref: "#/definitions/surrogate_key"}
       key_match: {enum: [exact, ignore_case], default: exact}
       history: {$ref: "#/definitions/history"}
-      unknown_member: {type: boolean, default: false, description: Add a row with key -1.}
+      unknown_member: {$ref: "#/definitions/special_member"}
+      audit: {$ref: "#/definitions/audit"}
       inferred: {$ref: "#/definitions/inferred"}
       deletes: {$ref: "#/definitions/deletes"}
       late: {enum: [fail, skip, splice], default: fail, description: What happens to a row dated before the member's latest change.}
@@ -178,6 +218,8 @@ definitions:
       business_key: &key {type: object, minProperties: 1, additionalProperties: {$ref: "#/definitions/key_column"}}
       durable_key: {$ref: "#/definitions/durable_key"}
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/attribute"}}
+      lookups: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/dimension_lookup"}}
+      special_members: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/special_member"}}
       dbt: {$ref: "#/definitions/dimension_dbt"}
 
   fact:
@@ -193,19 +235,32 @@ definitions:
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/fact_column"}}
       lookups: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/lookup"}}
       dbt: {$ref: "#/definitions/fact_dbt"}
+  dimension_lookup:
+    type: object
+    additionalProperties: false
+    required: [dimension, match, scd]
+    properties:
+      <<: &lookup
+        dimension: *table
+        description: *text
+        match: {type: object, additionalProperties: *name, description: "Business key column: source column."}
+        missing: {enum: [unknown, infer, fail], default: unknown, description: What happens when there is no version.}
+        fill: {type: object, additionalProperties: *name, description: "A placeholder's column: source column."}
+        outside_history: {enum: [missing, nearest], default: missing, description: For a known member with no version at that date.}
+        returns: {enum: [surrogate_key, durable_key], default: surrogate_key}
+        when_null: {<<: *name, description: "What a NULL in a matched column gives: a special member's name, or keep."}
+      scd: *scd
+      overwrite: *overwrite
+      current: *current
+      previous: *previous
+      changed_at: *changed_at
   lookup:
     type: object
     additionalProperties: false
     required: [dimension, match]
     properties:
-      dimension: *table
-      description: *text
-      match: {type: object, additionalProperties: *name, description: "Business key column: source column."}
+      <<: *lookup
       at: {<<: *name, description: "The source column that dates the fact. Without it, the current version."}
-      missing: {enum: [unknown, infer, fail], default: unknown, description: What happens when there is no version.}
-      fill: {type: object, additionalProperties: *name, description: "A placeholder's column: source column."}
-      outside_history: {enum: [missing, nearest], default: missing, description: For a known member with no version at that date.}
-      returns: {enum: [surrogate_key, durable_key], default: surrogate_key}
       rekey: {$ref: "#/definitions/rekey"}
   rekey:
     type: [boolean, object]

@@ -6,8 +6,8 @@ use super::block::Block;
 use super::value::Value;
 use super::{keys, names};
 use crate::Diagnostic;
-use crate::diagnostic::Span;
-use crate::model::{Column, DataType, TableName, Upstream};
+use crate::diagnostic::{Span, suggestion};
+use crate::model::{Column, DataType, TableName, Upstream, UserSql};
 
 /// The columns of one table or view, to find two with the same name.
 #[derive(Default)]
@@ -100,11 +100,39 @@ pub(super) fn relation(source: Block) -> Option<Upstream> {
 pub(super) fn column(block: Block, is_key: bool, names: &mut ColumnNames) -> Option<Column> {
     let name = names.read_key(block.value);
     let data_type = block.require("type", "string(100)").and_then(Value::data_type);
-    let from = block.read("from", Value::name);
-    let nullable = !is_key && block.read("nullable", Value::boolean).unwrap_or(true);
+    let (from, expr) = origin_in_source(block);
+    let nullable = block.read("nullable", Value::boolean).unwrap_or(!is_key);
     let description = block.read("description", Value::prose);
-    let name = name?;
-    Some(Column { from: from.unwrap_or_else(|| name.clone()), name, data_type: data_type?, nullable, description })
+    let (name, data_type) = (name?, data_type?);
+    let default = block.get_if_known("default").filter(|it| !it.is_null()).and_then(|it| it.constant(&data_type));
+    Some(Column { from: from.unwrap_or_else(|| name.clone()), name, expr, data_type, nullable, default, description })
+}
+
+/// `from`, or `expr`.
+pub(super) fn origin_in_source(block: Block) -> (Option<String>, Option<UserSql>) {
+    if let (Some(_), Some(expr)) = (block.get("from"), block.get("expr")) {
+        expr.conflict(format!("`{}` has both `from` and `expr`", block.value.key), "keep one of them");
+    }
+    (block.read("from", Value::name), block.read("expr", Value::user_sql))
+}
+
+/// The one of `columns` that is called `name` in any letter case. `noun` says what they are.
+pub(super) fn find_column<'c>(
+    value: Value,
+    name: &str,
+    mut columns: impl Iterator<Item = &'c Column> + Clone,
+    noun: &str,
+) -> Option<&'c Column> {
+    let (known, folded) = (columns.clone(), name.to_lowercase());
+    let found = columns.find(|column| column.name.to_lowercase() == folded);
+    if found.is_none() && !value.inherited {
+        value.report.add_with(|| {
+            let span = if value.key == name { value.key_span } else { value.span() };
+            let error = span.error("unknown_column", format!("there is no {noun} `{name}`"));
+            error.help(suggestion(name, known.map(|column| column.name.as_str())))
+        });
+    }
+    found
 }
 
 /// A dimension's `business_key` or a fact's `key`.
@@ -122,5 +150,10 @@ pub(super) fn key_columns(spec: Block, key: &str, names: &mut ColumnNames) -> Ve
         }
         Some(column)
     };
-    entries.into_iter().filter_map(read).collect()
+    let mut parts: Vec<_> = entries.into_iter().filter_map(read).collect();
+    // A key that is NULL in every part is no key.
+    if let [only] = parts.as_mut_slice() {
+        only.nullable = false;
+    }
+    parts
 }

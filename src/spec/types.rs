@@ -104,14 +104,19 @@ impl Value<'_> {
         let native: Vec<_> = self.entries("DIALECT: TYPE").into_iter().map(native_type).collect();
         native.into_iter().collect::<Option<BTreeMap<_, _>>>().map(DataType::Native)
     }
+
+    /// The dialect that its key names.
+    pub fn dialect(self) -> Option<Dialect> {
+        Dialect::from_name(self.key).or_else(|| {
+            let error = self.key_span.error("unknown_key", format!("unknown dialect `{}`", self.key));
+            self.report.add(error.help(suggestion(self.key, Dialect::ALL.iter().map(|dialect| dialect.name()))));
+            None
+        })
+    }
 }
 
 fn native_type(entry: Value) -> Option<(Dialect, String)> {
-    let Some(dialect) = Dialect::from_name(entry.key) else {
-        let error = entry.key_span.error("unknown_key", format!("unknown dialect `{}`", entry.key));
-        entry.report.add(error.help(suggestion(entry.key, Dialect::ALL.iter().map(|dialect| dialect.name()))));
-        return None;
-    };
+    let dialect = entry.dialect()?;
     let text = entry.text()?.trim();
     if !is_one_type(text) {
         let help = "a native type has letters, digits, spaces, `_` and `.`, with `,` and `:` only inside brackets";

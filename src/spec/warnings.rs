@@ -52,7 +52,8 @@ fn all_type_2(dimension: &Dimension) -> Option<Diagnostic> {
 }
 
 fn untyped_order(dimension: &Dimension) -> Option<Diagnostic> {
-    let name = &dimension.source.order_by.as_ref().filter(|column| column.data_type.is_none())?.name;
+    let source = Some(&dimension.source).filter(|source| !source.is_sequence)?;
+    let name = &source.order_by.iter().find(|column| column.data_type.is_none())?.name;
     let message = format!("`{name}` orders the rows of `{}`, and has no type", dimension.name);
     let risk = if dimension.splices() { "it is read as a `bigint`" } else { "staged as text, 10 sorts before 9" };
     let help = format!("{risk}; write `order_by: {{name: {name}, type: bigint}}`, or whichever type it has");

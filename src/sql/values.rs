@@ -5,7 +5,7 @@ use jiff::civil::DateTime;
 use super::{Sql, join, layout};
 use crate::dialect::data::windows_zone;
 use crate::dialect::marks;
-use crate::model::{DataType, Flag, FlagValues, Grain, TimeZone};
+use crate::model::{Constant, DataType, Flag, FlagValues, Grain, TimeZone, UserSql};
 
 impl Sql {
     pub fn type_name(&self, data_type: &DataType) -> String {
@@ -57,6 +57,34 @@ impl Sql {
         let is_in_pieces = escapes.iter().any(|(from, to)| to.contains(' ') && text.contains(from));
         let literal = self.spell().text.of(&escapes.iter().fold(text, |text, (from, to)| text.replace(from, to)));
         if is_in_pieces { layout::unbroken(&literal) } else { layout::verbatim(&literal) }
+    }
+
+    /// A value of the spec's, as short as the engine can read it as that type.
+    pub fn constant(&self, Constant(text): &Constant, data_type: &DataType) -> String {
+        let spell = self.spell();
+        match data_type {
+            DataType::SmallInt | DataType::Int | DataType::BigInt | DataType::Decimal { .. } => text.clone(),
+            DataType::Boolean => if text == "true" { &spell.booleans.0 } else { &spell.booleans.1 }.clone(),
+            DataType::String(_) => self.text(text),
+            DataType::Date => spell.date.of(text),
+            DataType::Timestamp => spell.timestamp.of(text),
+            DataType::Binary => spell.binary.of(text),
+            // T-SQL wants the minutes of an offset.
+            DataType::TimestampTz => self.cast(&self.text(&format!("{text}:00")), data_type),
+            DataType::Double | DataType::Uuid | DataType::Native(_) => self.cast(&self.text(text), data_type),
+        }
+    }
+
+    /// The user's own SQL. `limits` refuses one that has no text for this dialect.
+    pub fn of_user(&self, sql: &UserSql) -> String {
+        let text = sql.in_dialect(self.dialect).unwrap_or("NULL");
+        // It may end in a comment.
+        layout::unbroken(text) + if text.contains("--") { "\n" } else { "" }
+    }
+
+    /// Equality under which NULL equals NULL, in a form that the engine can hash.
+    pub fn same_or_null(&self, left: &str, right: &str, _: &DataType) -> String {
+        format!("({left} = {right} OR ({left} IS NULL AND {right} IS NULL))")
     }
 
     pub fn moment(&self, at: DateTime, grain: Grain) -> String {

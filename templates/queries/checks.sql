@@ -11,7 +11,7 @@ WHERE {{ has_key }}
 {% macro result() %}
 SELECT 'duplicate_surrogate_key' AS check_name, {{ label }} AS table_name, {{ surrogate_text }} AS offending_key
 FROM {{ table }} AS dim
-GROUP BY dim.{{ surrogate_key.stored }}
+GROUP BY dim.{{ row_key.stored }}
 HAVING COUNT(*) > 1
 UNION ALL
 SELECT 'null_business_key', {{ label }}, {{ surrogate_text }}

@@ -28,12 +28,12 @@ LEFT JOIN {{ late.versions }} AS dim ON {{ same_key('dim', 'chg') }}
     {% endif %}
 {% if deletes %}
 WHERE chg.action = 'late' AND CASE
-    WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 1 - chg.is_delete
+    WHEN dim.{{ row_key.stored }} IS NULL THEN 1 - chg.is_delete
     WHEN chg.is_delete = 1 THEN CASE WHEN {{ late.excuses_delete }} THEN 0 ELSE 1 END
     WHEN {{ late.contradicts }} THEN 1
 END = 1
 {%- else %}
-WHERE chg.action = 'late' AND (dim.{{ surrogate_key.stored }} IS NULL OR {{ late.contradicts }})
+WHERE chg.action = 'late' AND (dim.{{ row_key.stored }} IS NULL OR {{ late.contradicts }})
 {%- endif %}
 {% endmacro %}
 

@@ -35,7 +35,7 @@ SELECT
     {% endif %}
     {% if history %}
     -- A stored version keeps its start, even if it has become redundant.
-    CASE WHEN dim.{{ surrogate_key.stored }} IS NULL{{ ' OR src.rank_in_tick > 1' if deleted_flag else '' }} THEN 0 ELSE 1 END AS must_start,
+    CASE WHEN dim.{{ row_key.stored }} IS NULL{{ ' OR src.rank_in_tick > 1' if deleted_flag else '' }} THEN 0 ELSE 1 END AS must_start,
     {% endif %}
 FROM {{ cte.kept }} AS src
 {% if history %}

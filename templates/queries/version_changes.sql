@@ -51,14 +51,14 @@ SELECT
     {% endif %}
     {% if hashes_first_version %}
     CASE WHEN ver.version_rank = 1 THEN ver.first_tick ELSE ver.start_tick END AS key_tick,
-    CASE WHEN ver.version_rank = 1 THEN SUM(CASE WHEN dim.{{ surrogate_key.stored }} IS NULL THEN 0 ELSE 1 END) OVER ({{ each_member }}) END AS versions_before,
+    CASE WHEN ver.version_rank = 1 THEN SUM(CASE WHEN dim.{{ row_key.stored }} IS NULL THEN 0 ELSE 1 END) OVER ({{ each_member }}) END AS versions_before,
     {% endif %}
-    dim.{{ surrogate_key.stored }} AS dim_key,
+    dim.{{ row_key.stored }} AS dim_key,
     {% if gaps %}
     -- Only a gap that was not there before counts as a delete.
     CASE
         WHEN ver.is_delete = 0 OR ver.end_tick = ver.next_start THEN 0
-        WHEN dim_ended.{{ surrogate_key.stored }} IS NOT NULL THEN 0
+        WHEN dim_ended.{{ row_key.stored }} IS NOT NULL THEN 0
         ELSE 1
     END AS is_delete,
     {% elif deletes %}

@@ -27,7 +27,7 @@ pub(crate) struct Plan {
 }
 
 pub(crate) fn project(project: &Project, sql: &Arc<Sql>) -> Result<Plan, Diagnostics> {
-    let tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, sql)).collect();
+    let tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, &project.dimensions, sql)).collect();
     let facts: Vec<_> = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql)).collect();
     let loads = tables.iter().map(Load::of_dimension).chain(facts.iter().map(Load::of_fact)).collect::<Option<_>>();
     let loads = loads.ok_or_else(|| Diagnostic::error("internal", "a load's plan has no source or no guard"))?;

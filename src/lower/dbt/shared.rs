@@ -28,9 +28,9 @@ pub(super) fn check_snapshot(columns: &SnapshotColumns) -> Call {
     let (table, spec) = (columns.table, &columns.table.spec);
     let names = |picked: fn(Role) -> bool| table.all(picked).map(|column| column.name.clone()).collect::<Vec<_>>();
     let (deletes, max_percent) = match spec.deletes.as_ref().map(|deletes| &deletes.signal) {
-        Some(DeleteSignal::Absent { max_percent }) => (Some("when_absent"), *max_percent),
+        Some(DeleteSignal::Absent { max_percent, .. }) => (Some("when_absent"), *max_percent),
         Some(DeleteSignal::Column(_)) => (Some("column"), None),
-        None => (None, None),
+        Some(DeleteSignal::Implied) | None => (None, None),
     };
     Call::new("dimgen_check_snapshot")
         .with("key", staged(&table.key.columns))
@@ -60,7 +60,7 @@ pub(super) fn check_table(table: &Table) -> Call {
         if let NodeSchema::Named(name) = &sql.settings.dbt.snapshot_schema { Some(name.as_str()) } else { None };
     Call::new("dimgen_check_table")
         .with("snapshot", sql.beside(&spec.name, "", "_snapshot").table)
-        .with("key", table.surrogate_key.label.as_str())
+        .with("key", table.row_key.label.as_str())
         .with("keys_are", if table.strategy == KeyStrategy::Hash { "hashes" } else { "numbers" })
         .with("valid_from", label(table, Role::ValidFrom))
         .with("one_row_for", spec.history.is_none().then(|| stored(&table.key.columns)))
@@ -69,7 +69,7 @@ pub(super) fn check_table(table: &Table) -> Call {
 
 pub(super) fn check_take_over(table: &Table) -> Call {
     let columns: Vec<_> = table.columns.iter().map(|(_, column)| column.label.clone()).collect();
-    Call::new("dimgen_check_take_over").with("key", table.surrogate_key.stored.as_str()).with("columns", columns)
+    Call::new("dimgen_check_take_over").with("key", table.row_key.stored.as_str()).with("columns", columns)
 }
 
 /// The invariants of `checks.sql`, for a dimension over a snapshot whose versions have ends.
@@ -84,9 +84,9 @@ pub(super) fn check_history(table: &Table) -> Option<Call> {
     let key: Vec<_> = table.key.columns.iter().map(|column| (column.stored.clone(), kind(&column.data_type))).collect();
     let current_value = table.flag_value(Role::CurrentFlag, true).filter(|it| *it != sql.spell().booleans.0);
     let call = Call::new("dimgen_check_history")
-        .with("surrogate_key", table.surrogate_key.stored.as_str())
+        .with("surrogate_key", table.row_key.stored.as_str())
         .with("key", key)
-        .with("unknown_member", spec.unknown_member)
+        .with("unknown_member", spec.unknown_member.is_some())
         .with("ignore_case", table.key.ignores_case())
         .with("gaps", spec.deletes_leave_gaps())
         .with("copies", copies)

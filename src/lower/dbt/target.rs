@@ -102,7 +102,8 @@ impl Target {
             Column {
                 is_unique: *role == Role::SurrogateKey
                     || (is_key && spec.history.is_none() && table.key.columns.len() == 1),
-                is_never_null: matches!(role, Role::SurrogateKey | Role::ValidFrom) || (is_key && !spec.unknown_member),
+                is_never_null: matches!(role, Role::SurrogateKey | Role::ValidFrom)
+                    || (is_key && spec.unknown_member.is_none()),
                 is_counted: is_integer && (is_own || table.flag(*role).is_some()),
                 description: own.description.clone().or(purpose(*role).map(String::from)),
                 ..own
@@ -110,7 +111,7 @@ impl Target {
         };
         let columns = table.columns.iter().map(column).collect();
         let mut target = Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns);
-        if spec.unknown_member {
+        if spec.unknown_member.is_some() {
             let row = Assignment::listed(&writes::unknown_member(table));
             target.unknown = Some((table.unknown_key(), target.select_list(&row, None)));
         }

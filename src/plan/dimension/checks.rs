@@ -48,7 +48,7 @@ impl<'a> Checks<'a> {
         let found = Invariants {
             has_key: join(table.key.columns.iter().map(|column| format!("{} IS NOT NULL", column.on("dim"))), " AND "),
             lacks_key: join(lacks_key, " AND "),
-            surrogate_text: Key { sql: table.sql.clone(), columns: vec![table.surrogate_key.clone()] }.text("", "dim"),
+            surrogate_text: Key { sql: table.sql.clone(), columns: vec![table.row_key.clone()] }.text("", "dim"),
             ..Invariants::default()
         };
         let mut checks = Self { table, found };

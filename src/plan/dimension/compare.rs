@@ -57,7 +57,7 @@ pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classific
     let overwrites = any(overwrites.chain(table.becomes_known("src")));
     let starts_afresh = join([table.is_first("dim")].into_iter().chain(is_late), " OR ");
     let is_stored = table.flag_is(Role::InferredFlag, "dim", false);
-    let is_stored = is_stored.unwrap_or_else(|| format!("{} IS NOT NULL", table.surrogate_key.on("dim")));
+    let is_stored = is_stored.unwrap_or_else(|| format!("{} IS NOT NULL", table.row_key.on("dim")));
     let (numbers_copies, carries_problem) =
         (numbers_copies(table), reads_source_in_place(table) && rows::source(table).has_problems());
     let reasons = [(!overwrites.is_empty(), "overwrite = 1"), (carries_problem, "problem IS NOT NULL")];
@@ -134,7 +134,7 @@ fn evidence(table: &Table, is_delete: Option<&str>, is_late: Option<String>) -> 
             .filter(|_| !is_nobody.is_empty())
             .map(|is_delete| format!("{is_delete} AND ({})", is_nobody.join(" OR "))),
         is_placeholder: table.flag_is(Role::InferredFlag, "dim", true),
-        is_new: Some(format!("{} IS NULL", table.surrogate_key.on("dim"))),
+        is_new: Some(format!("{} IS NULL", table.row_key.on("dim"))),
         is_late,
         deletes_again: with_deleted("AND").filter(|_| !absent),
         flips_deleted_flag: with_deleted("OR").filter(|_| has_flag),

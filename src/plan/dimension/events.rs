@@ -54,7 +54,7 @@ pub(super) fn other_columns(table: &Table) -> Vec<&'static str> {
         ("effective_at", is_dated),
         ("tick", is_dated),
         ("dimgen_instant", rows::has_instants(table)),
-        ("row_order", spec.source.order_by.is_some()),
+        ("row_order", !spec.source.order_by.is_empty()),
         ("is_delete", spec.delete_column().is_some()),
     ];
     columns.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name).collect()

@@ -94,7 +94,7 @@ fn check_order(table: &Table, guard: &mut Guard) {
 }
 
 fn delete_limit(table: &Table, judged: Stage) -> Option<DeleteLimit> {
-    let DeleteSignal::Absent { max_percent } = table.spec.deletes.as_ref()?.signal else { return None };
+    let DeleteSignal::Absent { max_percent, .. } = table.spec.deletes.as_ref()?.signal else { return None };
     let cause = max_percent.map_or("the source is empty, which would mean a delete".into(), |percent| {
         format!("more than {percent}% of the members would be deleted, as")
     });

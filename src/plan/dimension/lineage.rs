@@ -54,7 +54,7 @@ pub(crate) fn is_needed(table: &Table) -> bool {
 
 impl Planned {
     pub(super) fn of_load(table: &Table) -> Self {
-        let (spec, key) = (&table.spec, table.surrogate_key.on("dim"));
+        let (spec, key) = (&table.spec, table.row_key.on("dim"));
         let comes_before = match (spec.is_feed(), spec.dates()) {
             (true, _) => (!spec.splices()).then(|| format!("{key} <> chg.dim_key")),
             (false, Some(_)) => Some(format!("{} < {}", table.at(Role::ValidFrom, "dim"), table.change_date)),

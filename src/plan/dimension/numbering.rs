@@ -47,11 +47,12 @@ pub(crate) struct NewRows {
 
 /// An insert that has the two keys and nothing else yet.
 pub(crate) fn keyed_insert(table: &Table, rows: &NewRows) -> Insert {
-    let (sql, spec, key) = (&*table.sql, &table.spec, &table.surrogate_key);
+    let (sql, spec, key) = (&*table.sql, &table.spec, &table.row_key);
     let order = join([table.key.order("chg")].into_iter().chain(rows.order.clone()), ", ");
     let mut insert = Insert::default();
     match table.strategy {
         KeyStrategy::Identity | KeyStrategy::Sequence => insert.order = sql.can().ordered_inserts.then_some(order),
+        KeyStrategy::Given | KeyStrategy::NoKey => {}
         KeyStrategy::MaxPlusOne => {
             let number = format!("ROW_NUMBER() OVER ({})", among_inserts(sql, None, &order));
             let value = after_highest(sql, key, table.relation(), &number);

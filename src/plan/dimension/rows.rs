@@ -22,7 +22,7 @@ pub(crate) fn source(table: &Table) -> Source {
     if let Some(effective_at) = &spec.source.effective_at {
         read_date(table, effective_at, &mut reader);
     }
-    if let Some(SourceColumn { name, .. }) = &spec.source.order_by {
+    if let Some(SourceColumn { name, .. }) = spec.source.order_by.first() {
         read_order(table, name, &mut reader);
     }
     if let Some(column) = spec.delete_column() {
@@ -73,7 +73,7 @@ fn read_order(table: &Table, name: &str, reader: &mut Reader) {
 
 /// The type in which `order_by` is staged. Only the side table of `splice` must have one.
 pub(super) fn order_type(table: &Table) -> Option<DataType> {
-    let stated = table.spec.source.order_by.as_ref()?.data_type.clone();
+    let stated = table.spec.source.order_by.first()?.data_type.clone();
     stated.or(table.spec.splices().then_some(DataType::BigInt))
 }
 
@@ -93,6 +93,6 @@ pub(super) fn may_lack_offsets(table: &Table) -> bool {
 pub(crate) fn dating(table: &Table) -> Vec<&'static str> {
     let source = &table.spec.source;
     let moment = if has_instants(table) { "dimgen_instant" } else { "effective_at" };
-    let dating = [source.effective_at.as_ref().map(|_| moment), source.order_by.as_ref().map(|_| "row_order")];
+    let dating = [source.effective_at.as_ref().map(|_| moment), source.order_by.first().map(|_| "row_order")];
     dating.into_iter().flatten().collect()
 }

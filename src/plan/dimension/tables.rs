@@ -42,13 +42,13 @@ fn dimension(table: &Table) -> Definition {
     let numbered_by = match table.strategy {
         KeyStrategy::Identity => Some(Numbering::Identity),
         KeyStrategy::Sequence => Some(Numbering::Sequence),
-        KeyStrategy::MaxPlusOne | KeyStrategy::Hash => None,
+        KeyStrategy::MaxPlusOne | KeyStrategy::Hash | KeyStrategy::Given | KeyStrategy::NoKey => None,
     };
-    definition.surrogate_key(sql, &table.surrogate_key, numbered_by);
+    definition.surrogate_key(sql, &table.row_key, numbered_by);
     table.one(Role::DurableKey).into_iter().for_each(|column| definition.column(sql, column, true));
-    definition.key(&table.key, !spec.unknown_member);
+    definition.key(&table.key, spec.unknown_member.is_none());
 
-    let has_blank_rows = spec.unknown_member || spec.inferred.is_some();
+    let has_blank_rows = spec.unknown_member.is_some() || spec.inferred.is_some();
     let mut attributes = spec.attributes.iter();
     for (role, column) in &table.columns {
         let required = match role {
@@ -71,16 +71,16 @@ fn dimension(table: &Table) -> Definition {
     }
     let index = match table.version_order() {
         Some(order) => {
-            let include = table.one(Role::ValidTo).into_iter().chain([&table.surrogate_key]).collect();
+            let include = table.one(Role::ValidTo).into_iter().chain([&table.row_key]).collect();
             IndexPlan { what: "version", unique: true, after_key: vec![order], include, filter: None }
         }
         None => IndexPlan { what: "key", unique: spec.history.is_none(), ..IndexPlan::default() },
     };
     definition.index(&table.key, index);
 
-    if spec.unknown_member {
+    if spec.unknown_member.is_some() {
         definition.first_row = Assignment::listed(&writes::unknown_member(table));
-        definition.is_first_row = Some(format!("{} = {}", table.surrogate_key.stored, table.unknown_key()));
+        definition.is_first_row = Some(format!("{} = {}", table.row_key.stored, table.unknown_key()));
     }
     (definition.stamp, definition.fit) = (Some(Stamp::of_dimension(table)), Fit::of_dimension(table));
     definition

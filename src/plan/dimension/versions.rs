@@ -124,7 +124,7 @@ fn evidence(table: &Table) -> Evidence {
     Evidence {
         is_placeholder: table.flag_is(Role::InferredFlag, "dim", true),
         is_new: Some(format!("MIN(CASE WHEN {is_first} THEN 1 ELSE 0 END) OVER (PARTITION BY {member}) = 1")),
-        is_another_version: table.spec.history.as_ref().map(|_| format!("{} IS NULL", table.surrogate_key.on("dim"))),
+        is_another_version: table.spec.history.as_ref().map(|_| format!("{} IS NULL", table.row_key.on("dim"))),
         corrects: Some(corrects).filter(|corrects| !corrects.is_empty()),
         ..Evidence::default()
     }

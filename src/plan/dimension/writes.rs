@@ -1,7 +1,9 @@
 //! The statements that apply the stage `changes` to a dimension.
 
+use std::collections::HashMap;
+
 use super::numbering::{NewRows, keyed_insert};
-use crate::model::{BEGINNING, Role};
+use crate::model::{BEGINNING, Role, SpecialMember};
 use crate::plan::action::Action::{Correct, Delete, Fill, Keep, New, Return, Version};
 use crate::plan::action::{Action, Classification};
 use crate::plan::column::Col;
@@ -43,15 +45,34 @@ pub(super) fn of_changes(table: &Table, actions: &Classification) -> Write {
 }
 
 pub(crate) fn unknown_member(table: &Table) -> Vec<Assignment> {
-    standing_row(table, false, |role, _| match role {
-        Role::SurrogateKey => Some(table.unknown_key()),
-        Role::DurableKey => Some("-1".into()),
-        _ => None,
+    table.spec.unknown_member.iter().flat_map(|member| special_member(table, member)).collect()
+}
+
+/// The row that the table is made with. It leaves out what is NULL.
+pub(crate) fn special_member(table: &Table, member: &SpecialMember) -> Vec<Assignment> {
+    let (sql, spec) = (&*table.sql, &table.spec);
+    let defined: HashMap<_, _> = spec.defined_columns().map(|column| (&column.name, column)).collect();
+    row_from_the_beginning(table, false, |role, column| match role {
+        Role::SurrogateKey | Role::GivenKey | Role::DurableKey => Some(table.key_of(member, column)),
+        Role::InsertedAt | Role::UpdatedAt => Some(sql.clock(&spec.time_zone)),
+        _ => Some(sql.constant(member.value_of(defined.get(&column.label)?)?, &column.data_type)),
     })
 }
 
-/// A row that stands from the beginning of time: the unknown member, or a placeholder. `known` gives what it knows.
-pub(crate) fn standing_row(
+/// A placeholder's row. `known` gives what it knows, and a column's `default` stands for the rest.
+pub(crate) fn placeholder(table: &Table, known: impl Fn(Role, &Col) -> Option<String>) -> Vec<Assignment> {
+    let defaults = table.attributes().filter_map(|(it, column)| Some((&column.label, it.column.default.as_ref()?)));
+    let defaults: HashMap<_, _> = defaults.collect();
+    row_from_the_beginning(table, true, |role, column| {
+        let default = defaults.get(&column.label).map(|default| table.sql.constant(default, &column.data_type));
+        match (known(role, column), default) {
+            (Some(known), Some(default)) => Some(format!("COALESCE({known}, {default})")),
+            (known, default) => known.or(default),
+        }
+    })
+}
+
+fn row_from_the_beginning(
     table: &Table,
     is_placeholder: bool,
     known: impl Fn(Role, &Col) -> Option<String>,
@@ -92,7 +113,7 @@ struct Writes<'a> {
 
 impl Writes<'_> {
     fn by_key(&self) -> String {
-        format!("{} = chg.dim_key", self.table.surrogate_key.on("dim"))
+        format!("{} = chg.dim_key", self.table.row_key.on("dim"))
     }
 
     fn is(&self, wanted: &[Action]) -> Option<String> {
@@ -104,6 +125,7 @@ impl Writes<'_> {
         let table = self.table;
         match role {
             Role::SurrogateKey | Role::DurableKey | Role::InferredAt => None,
+            _ if role.is_audit() => None,
             Role::Hash => Some(table.hash(|_, column| column.on("chg"))),
             Role::InferredFlag => table.flag_value(role, false),
             _ if table.spec.is_feed() => Some(column.on("chg")),

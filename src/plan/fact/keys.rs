@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::rows;
-use crate::model::{Missing, Rekey};
+use crate::model::Rekey;
 use crate::plan::column::{Col, aliased};
 use crate::plan::fact_table::FactTable;
 use crate::plan::lookup::Join;
@@ -33,10 +33,7 @@ shape!(FactChanges, "queries/fact_changes.sql");
 
 impl Keyed {
     fn new(fact: &FactTable, name_of: fn(&Col) -> &str) -> Self {
-        let key = |join: &Join| {
-            let value = if join.spec.missing == Missing::Fail { join.found() } else { join.found_or_unknown() };
-            format!("{value} AS {}", name_of(&join.column))
-        };
+        let key = |join: &Join| format!("{} AS {}", join.key("src"), name_of(&join.column));
         let read = fact.read().map(|column| aliased(column.on("src"), "src", name_of(column)));
         Self {
             items: read.chain(fact.joins.iter().map(key)).collect(),

@@ -48,7 +48,7 @@ pub(super) fn add(fact: &FactTable, lookup: &Join, number: usize) -> Vec<Step> {
     let rows = NewRows { made, order: None, versions_before: "0".into(), knows_durable_key: false };
     let mut insert = numbering::keyed_insert(table, &rows);
     insert.comment = "Add a placeholder for each.".into();
-    insert.assignments.extend(writes::standing_row(table, true, |role, column| match role {
+    insert.assignments.extend(writes::placeholder(table, |role, column| match role {
         Role::InferredAt => Some(sql.written_date(&fact.change_date())),
         Role::BusinessKey => Some(column.on("chg")),
         _ => lookup.fill.iter().any(|(target, _)| target.label == column.label).then(|| column.on("chg")),

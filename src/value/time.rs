@@ -11,7 +11,7 @@ const TIME_FORMATS: &[&str] = &["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f %p", "%I:%M
 
 /// A time, cut to the microsecond, and its offset if it has one.
 #[derive(Clone, Copy)]
-pub(super) struct Written {
+pub(crate) struct Written {
     at: DateTime,
     offset: Option<Offset>,
 }
@@ -62,7 +62,7 @@ impl Written {
 
 /// The instant of a wall-clock time, in UTC: the first of two, or for a time that clocks skip, that of the skip.
 /// So a later time never has an earlier instant.
-pub(super) fn instant(at: DateTime, zone: &TimeZone) -> DateTime {
+pub(crate) fn instant(at: DateTime, zone: &TimeZone) -> DateTime {
     let by = |offset: Offset| at.saturating_sub(SignedDuration::from_secs(offset.seconds().into()));
     match zone.to_ambiguous_timestamp(at).offset() {
         AmbiguousOffset::Unambiguous { offset } | AmbiguousOffset::Fold { before: offset, .. } => by(offset),

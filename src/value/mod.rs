@@ -1,14 +1,16 @@
-//! Values in the dimension's types, and their text.
+//! Values in a spec's types, and their text.
+
+pub(crate) mod time;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 
-use super::time::Written;
+use self::time::Written;
 use crate::model::DataType;
 
 /// Two values of one type are equal exactly when a load sees no change, and sort as business keys do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Value {
+pub(crate) enum Value {
     #[default]
     Null,
     Boolean(bool),
@@ -29,7 +31,7 @@ pub(super) enum Value {
 
 /// The bits of a double that has one zero and one NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Double(pub u64);
+pub(crate) struct Double(pub u64);
 
 impl Double {
     fn new(number: f64) -> Self {
@@ -118,7 +120,7 @@ impl Value {
     }
 }
 
-pub(super) fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -136,7 +138,7 @@ fn boolean(text: &str) -> Option<bool> {
 }
 
 /// What a cell of `deletes.column` says, if it is one of the allowed spellings.
-pub(super) fn delete_marker(text: &str) -> Option<bool> {
+pub(crate) fn delete_marker(text: &str) -> Option<bool> {
     let text = text.trim_matches(' ');
     boolean(text).or_else(|| match integer::<i16>(text)? {
         Value::Integer(number @ (0 | 1)) => Some(number == 1),
@@ -145,7 +147,7 @@ pub(super) fn delete_marker(text: &str) -> Option<bool> {
 }
 
 /// Whether `text` is a number with digits other than zero beyond `scale` decimals.
-pub(super) fn has_decimals_beyond(text: &str, scale: u8) -> bool {
+pub(crate) fn has_decimals_beyond(text: &str, scale: u8) -> bool {
     Number::parse(text.trim(), scale).is_some_and(|number| !number.is_whole())
 }
 
