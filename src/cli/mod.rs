@@ -8,6 +8,7 @@ mod generate;
 mod import;
 mod init;
 mod migrate;
+mod new_files;
 mod schema;
 mod selftest;
 mod simulate;
@@ -36,7 +37,7 @@ enum Command {
     Generate(generate::Args),
     /// Show the history that loads of CSV files would make, with no database
     Simulate(simulate::Args),
-    /// Print a spec for a table that exists already
+    /// Draft a spec for a table that exists already, or a project for many
     Import(import::Args),
     /// Print the SQL that takes loaded tables from one spec to the next
     Migrate(migrate::Args),

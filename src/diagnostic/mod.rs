@@ -57,6 +57,11 @@ impl Diagnostic {
         self
     }
 
+    /// The path of the file that it points into.
+    pub(crate) fn file(&self) -> Option<&str> {
+        self.0.span.as_ref().map(|span| span.file.path.as_str())
+    }
+
     /// The kind of fault, such as `unknown_key`. Codes are stable; messages are not.
     pub fn code(&self) -> &str {
         self.0.code

@@ -10,7 +10,7 @@ use crate::model::{Constant, DataType, Marker, UserSql};
 use crate::value::{self, has_decimals_beyond};
 
 /// `text` as a value of that type, or why it is none. Nothing is rounded or cut.
-pub(super) fn parse(text: &str, data_type: &DataType) -> Result<Constant, String> {
+pub(crate) fn parse(text: &str, data_type: &DataType) -> Result<Constant, String> {
     let is_too_long = matches!(data_type, DataType::String(Some(most)) if text.chars().count() > *most as usize);
     let is_too_fine = matches!(data_type, DataType::Decimal { scale, .. } if has_decimals_beyond(text, *scale));
     let is_infinite = *data_type == DataType::Double && text.trim().parse().is_ok_and(|it: f64| !it.is_finite());

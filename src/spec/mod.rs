@@ -29,6 +29,7 @@ mod warnings;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use constants::parse as parse_constant;
 pub(crate) use files::normalized;
 use reader::Reader;
 pub(crate) use schema::json_schema;
