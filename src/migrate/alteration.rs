@@ -93,8 +93,7 @@ impl<'a> Alteration<'a> {
     pub fn values(&self, emitter: &Emitter) -> Result<Value, Diagnostic> {
         let sql = self.sql;
         let work_table = sql.table(&sql.beside(&self.change.name, "", "_migrating"));
-        let mut empty_table = self.new.without_stamp();
-        empty_table.first_row.clear();
+        let empty_table = self.new.without_stamp().starting_with(Vec::new());
         Ok(context! {
             table => value(self.new),
             empty_table => value(&empty_table),

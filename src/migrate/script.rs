@@ -97,7 +97,7 @@ impl<'a> Script<'a> {
         }
         call(self, in_place, "complete", &format!("Complete the definition of {label}."))?;
         call(self, works, "drop_work_table", "Drop the work table.")?;
-        if !new.first_row.is_empty() && old.first_row.is_empty() {
+        if !new.first_rows.is_empty() && old.first_rows.is_empty() {
             let comment = format!("Give {label} its unknown member.");
             self.call(&new.table, &comment, "create_table", value(&new.without_stamp()))?;
         }

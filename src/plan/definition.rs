@@ -45,12 +45,29 @@ pub(crate) struct Definition {
     iceberg: bool,
     /// Whether loads update rows without closing them.
     pub is_overwritten: bool,
-    /// The row that it starts with, and how to find that among others.
-    pub first_row: Vec<Named>,
-    pub is_first_row: Option<String>,
+    /// The rows that it starts with. Templates that know of only one find the first under its own names.
+    pub first_rows: Vec<FirstRow>,
+    #[serde(flatten)]
+    first: FirstRow,
+    pub reserved_keys: Option<ReservedKeys>,
     /// Of a spec's own table: its stamp, and what one that has none must be like to get it.
     pub stamp: Option<Stamp>,
     pub fit: Fit,
+}
+
+/// A row that a table starts with, and how to find that among others.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct FirstRow {
+    pub first_row: Vec<Named>,
+    pub is_first_row: Option<String>,
+}
+
+/// The keys up to `highest`, which the identity or sequence of `column` must not give.
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct ReservedKeys {
+    column: ColumnDefinition,
+    highest: i64,
+    next: i64,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -129,8 +146,8 @@ pub(super) struct IndexPlan<'a> {
     pub unique: bool,
     pub after_key: Vec<&'a Col>,
     pub include: Vec<&'a Col>,
-    /// A condition, and the column that it is on.
-    pub filter: Option<(String, &'a Col)>,
+    /// Conditions, each with the column that it is on.
+    pub filters: Vec<(String, &'a Col)>,
 }
 
 impl Definition {
@@ -159,8 +176,9 @@ impl Definition {
             has_odd_names: false,
             iceberg: sql.is_iceberg(),
             is_overwritten: false,
-            first_row: Vec::new(),
-            is_first_row: None,
+            first_rows: Vec::new(),
+            first: FirstRow::default(),
+            reserved_keys: None,
             stamp: None,
             fit: Fit::default(),
         }
@@ -180,7 +198,18 @@ impl Definition {
             note: None,
         };
         let table = Self::new(sql, &name, Some("Each load updates this row first, so that two cannot both succeed."));
-        Some(Self { columns: vec![loads], first_row: vec![named("loads", "0")], ..table })
+        let row = FirstRow { first_row: vec![named("loads", "0")], is_first_row: None };
+        Some(Self { columns: vec![loads], ..table }.starting_with(vec![row]))
+    }
+
+    pub fn starting_with(self, first_rows: Vec<FirstRow>) -> Self {
+        Self { first: first_rows.first().cloned().unwrap_or_default(), first_rows, ..self }
+    }
+
+    /// Keeps the engine from giving `highest` or any key below it.
+    pub(super) fn reserve_keys(&mut self, highest: i64) {
+        let column = self.columns.iter().find(|column| column.numbered_by.is_some() && highest > 0).cloned();
+        self.reserved_keys = column.map(|column| ReservedKeys { column, highest, next: highest.saturating_add(1) });
     }
 
     /// The same, for a script that sees to the stamp itself.
@@ -205,8 +234,10 @@ impl Definition {
         self.add(sql, column, type_name.into(), required, None);
     }
 
-    pub(super) fn key(&mut self, key: &Key, required: bool) {
+    /// Without `is_whole`, some row has no key at all.
+    pub(super) fn key(&mut self, key: &Key, is_whole: bool) {
         for column in &key.columns {
+            let required = is_whole && !column.is_nullable;
             self.collation = self.collation.take().or(column.collation.clone());
             self.add(&key.sql, column, key.sql.key_type_name(&column.data_type), required, None);
         }
@@ -222,6 +253,12 @@ impl Definition {
             Sequence { text: sql.text(&name), name, local_name, type_name: type_name.clone() }
         });
         self.add(sql, column, type_name, true, numbered_by);
+        self.primary_key(sql, std::slice::from_ref(column));
+    }
+
+    /// The same, with values that the source gives, and so compared as a business key's are.
+    pub(super) fn given_key(&mut self, sql: &Sql, column: &Col) {
+        self.add(sql, column, sql.key_type_name(&column.data_type), true, None);
         self.primary_key(sql, std::slice::from_ref(column));
     }
 
@@ -257,7 +294,7 @@ impl Definition {
         }
         let stored = |column: &&Col| column.stored.clone();
         let parts: Vec<_> = columns.iter().zip(1..).map(|(column, place)| self.indexed(sql, column, place)).collect();
-        let (filter, filtered) = plan.filter.unzip();
+        let (filters, filtered): (Vec<_>, Vec<_>) = plan.filters.into_iter().unzip();
         let name = |end: &str| sql.name(&sql.beside(&self.table, "ix_", &format!("_{}{end}", plan.what)).table);
         // The first release folded by the database's locale. Under another name, a deploy adds the index that loads use.
         let is_renamed = key.ignores_case() && sql.can().expression_indexes;
@@ -268,7 +305,7 @@ impl Definition {
             size: Size { columns: columns.len() + plan.include.len() },
             unique: plan.unique,
             include: (!plan.include.is_empty()).then(|| join(plan.include.iter().map(stored), ", ")),
-            filter,
+            filter: (!filters.is_empty()).then(|| filters.join(" AND ")),
             holds: columns.iter().chain(&plan.include).chain(&filtered).map(stored).collect(),
         });
     }
@@ -276,6 +313,11 @@ impl Definition {
     /// What an index holds for the part of a key at `place`.
     fn indexed(&mut self, sql: &Sql, column: &Col, place: usize) -> String {
         let folded = Key::folded(column, column.stored.clone());
+        if column.is_nullable && sql.can().expression_indexes {
+            // As loads compare it, so that NULL equals NULL.
+            let value = if column.is_string() { sql.cast(&folded, &DataType::String(None)) } else { folded };
+            return format!("(ARRAY[{value}])");
+        }
         if !column.ignores_case || sql.can().expression_indexes {
             return folded;
         }

@@ -1,8 +1,19 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% import 'stamps/duckdb.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment %}
 
 {% macro before_definitions() %}{% endmacro %}
+
+{# An adopted table may have a default from any sequence. #}
+{% macro reserve_keys(table, keys) %}
+SET VARIABLE dimgen_sequence = COALESCE((
+    SELECT replace(NULLIF(regexp_extract(dflt_value, 'nextval[(]''(.*)''[)]', 1), ''), '''''', '''')
+    FROM pragma_table_info({{ table.text }})
+    WHERE lower(name) = lower({{ keys.column.text }})
+), {{ table.sequence.text }});
+SET VARIABLE dimgen_next_key = GREATEST(nextval(getvariable('dimgen_sequence')), {{ keys.next }});
+SET VARIABLE dimgen_next_key = setval(getvariable('dimgen_sequence'), getvariable('dimgen_next_key'), false);
+{%- endmacro %}
 
 {% macro create_table(table) %}
 {% if table.sequence %}
@@ -25,8 +36,12 @@ CREATE TABLE IF NOT EXISTS {{ table.name }} (
 
 {% endif %}
 {{ standard.comments(table) }}
-{% if table.first_row %}
-{{ standard.first_row(table) }}
+{% for row in table.first_rows %}
+{{ standard.first_row(dict(table, **row)) }}
+{% endfor %}
+{% if table.reserved_keys %}
+{{ reserved_keys_comment() }}
+{{ reserve_keys(table, table.reserved_keys) }}
 {% endif %}
 {% endmacro %}
 

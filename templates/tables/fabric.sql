@@ -1,6 +1,6 @@
 {% import 'wrappers/transact.sql' as transact %}
 {% import 'stamps/transact.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment %}
 {% from 'tables/transact.sql' import is_first_row_due %}
 
 {% macro before_definitions() %}{% endmacro %}
@@ -36,15 +36,21 @@ GO
 {{ stamps.settle(table) }}
 
 {% endif %}
-{% if table.first_row %}
+{% for row in table.first_rows %}
 
-IF {{ is_first_row_due(table) }}
+IF {{ is_first_row_due(dict(table, **row)) }}
 BEGIN
-    {{ transact.first_row(table) | trim }}
+    {{ transact.first_row(dict(table, **row)) | trim }}
     {% if table.has_identity %}
     DBCC CHECKIDENT ({{ table.text }}, RESEED);
     {% endif %}
 END;
+GO
+{% endfor %}
+{% if table.reserved_keys %}
+
+{{ reserved_keys_comment() }}
+DBCC CHECKIDENT ({{ table.text }}, RESEED);
 GO
 {% endif %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% import 'stamps/postgres.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment, index_key %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment, index_key %}
 
 {% macro before_definitions() %}{% endmacro %}
 
@@ -21,6 +21,27 @@ END;
 {% endfilter %};
 {% endif %}
 {% endmacro %}
+
+{# An adopted table may have an identity, or a default from any sequence. #}
+{% macro reserve_keys(table, keys) %}
+DO {% filter dollar_quoted %}
+DECLARE
+    v_sequence regclass := (
+        SELECT COALESCE(
+            pg_get_serial_sequence({{ table.text }}, attname),
+            replace(substring(pg_get_expr(adbin, adrelid), '^nextval[(]''(.*)''::regclass[)]$'), '''''', '''')
+        )
+        FROM pg_attribute
+        LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
+        WHERE attrelid = {{ table.text }}::regclass AND ARRAY[attname::text] = parse_ident({{ keys.column.name_text }})
+    );
+BEGIN
+    IF COALESCE(pg_sequence_last_value(v_sequence), 0) < {{ keys.highest }} THEN
+        PERFORM setval(v_sequence, GREATEST(nextval(v_sequence), {{ keys.next }}), false);
+    END IF;
+END;
+{% endfilter %};
+{%- endmacro %}
 
 {% macro create_table(table) %}
 {{ create_collation(table) -}}
@@ -51,8 +72,12 @@ CREATE TABLE IF NOT EXISTS {{ table.name }} (
 {{ create_index(table, index) }}
 {% endfor %}
 {{ standard.comments(table) }}
-{% if table.first_row %}
-{{ standard.first_row(table) }}
+{% for row in table.first_rows %}
+{{ standard.first_row(dict(table, **row)) }}
+{% endfor %}
+{% if table.reserved_keys %}
+{{ reserved_keys_comment() }}
+{{ reserve_keys(table, table.reserved_keys) }}
 {% endif %}
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% import 'stamps/spark.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment %}
 
 {% macro before_definitions() %}{% endmacro %}
 
@@ -28,7 +28,7 @@ TBLPROPERTIES ('delta.isolationLevel' = 'Serializable'{{ ", 'delta.columnMapping
 {{ stamps.settle(table, true) }}
 
 {% endif %}
-{% if table.first_row %}
+{% for row in table.first_rows %}
 
 {# On Iceberg, Spark 3.5 wants a value for every column. #}
 INSERT INTO {{ table.name }} (
@@ -38,9 +38,13 @@ INSERT INTO {{ table.name }} (
 )
 SELECT
     {% for column in table.columns %}
-    {%+ for known in table.first_row if known.name == column.name %}{{ known.value }}{% else %}NULL{% endfor %},
+    {%+ for known in row.first_row if known.name == column.name %}{{ known.value }}{% else %}NULL{% endfor %},
     {% endfor %}
-WHERE NOT EXISTS (SELECT 1 FROM {{ table.name }} WHERE {{ table.is_first_row }});
+WHERE NOT EXISTS (SELECT 1 FROM {{ table.name }} WHERE {{ row.is_first_row }});
+{% endfor %}
+{% if table.reserved_keys %}
+{{ reserved_keys_comment() }}
+ALTER TABLE {{ table.name }} ALTER COLUMN {{ table.reserved_keys.column.name }} SYNC IDENTITY;
 {% endif %}
 {% endmacro %}
 

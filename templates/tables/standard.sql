@@ -40,6 +40,10 @@ CREATE OR REPLACE VIEW {{ name }} AS
 -- The stamp says which spec the rows follow. A table that has none gets it if it fits the spec.
 {%- endmacro %}
 
+{% macro reserved_keys_comment() %}
+-- Loads number on from above the special members' keys.
+{%- endmacro %}
+
 {% macro index_key(table, index) %}
 ON {{ table.name }} ({{ index.columns }})
 {%- if index.include +%}

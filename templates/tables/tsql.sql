@@ -1,6 +1,6 @@
 {% import 'wrappers/transact.sql' as transact %}
 {% import 'stamps/transact.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment, index_key %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment, index_key %}
 {% from 'tables/transact.sql' import is_first_row_due %}
 
 {# Filtered indexes need these. #}
@@ -21,6 +21,19 @@ EXEC {{ table.catalog }}sys.sp_addextendedproperty N'MS_Description', @descripti
 CREATE {{ 'UNIQUE ' if index.unique else '' }}INDEX {{ index.name }}
     {{ index_key(table, index) }};
 {%- endmacro %}
+
+{% macro reserve_keys(table, keys) %}
+{% if table.sequence %}
+IF EXISTS (
+    SELECT 1 FROM sys.sequences
+    WHERE object_id = OBJECT_ID({{ table.sequence.text }}) AND CAST(current_value AS bigint) <= {{ keys.highest }}
+)
+    ALTER SEQUENCE {{ table.sequence.local_name }} RESTART WITH {{ keys.next }};
+{%- else %}
+IF IDENT_CURRENT({{ table.text }}) < {{ keys.highest }}
+    DBCC CHECKIDENT ({{ table.text }}, RESEED, {{ keys.highest }});
+{%- endif %}
+{% endmacro %}
 
 {% macro create_table(table) %}
 {% if table.sequence %}
@@ -73,12 +86,18 @@ GO
 {{ stamps.settle(table) }}
 
 {% endif %}
-{% if table.first_row %}
+{% for row in table.first_rows %}
 
-IF {{ is_first_row_due(table) }}
+IF {{ is_first_row_due(dict(table, **row)) }}
 BEGIN
-    {{ transact.first_row(table) | trim }}
+    {{ transact.first_row(dict(table, **row)) | trim }}
 END;
+GO
+{% endfor %}
+{% if table.reserved_keys %}
+
+{{ reserved_keys_comment() }}
+{{ reserve_keys(table, table.reserved_keys) }}
 GO
 {% endif %}
 {% endmacro %}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 TOKEN = re.compile(r"--[^\n]*|N?'(?:[^']|'')*'|\[(?:[^]]|]])*]|[\w@#]+|\S")
 STARTS_A_STATEMENT = {
-    *("ALTER", "BEGIN", "COMMIT", "CREATE", "DROP", "EXEC", "INSERT", "ROLLBACK", "SAVE", "SET", "THROW", "UPDATE")
+    *("ALTER", "BEGIN", "COMMIT", "CREATE", "DBCC", "DROP", "EXEC", "INSERT", "ROLLBACK", "SAVE", "SET", "THROW"),
+    "UPDATE",
 }
 
 

@@ -20,6 +20,8 @@ PASSED_OVER = re.compile(
 CATALOG = """
     CREATE SCHEMA sys;
     CREATE VIEW sys.columns AS SELECT table_oid AS object_id, column_name AS name FROM duckdb_columns();
+    CREATE VIEW sys.sequences AS SELECT CAST(NULL AS bigint) AS object_id, 0 AS current_value WHERE false;
+    CREATE MACRO ident_current(name) AS 0;
     SET VARIABLE error = 0;
 """
 
@@ -82,6 +84,9 @@ class Session(duckdb_bridge.Session):
         if quoted := re.fullmatch(r"EXEC\s+sp_executesql\s+N'(.*)'", sql, re.DOTALL):
             self.follow(batches(quoted[1].replace("''", "'")))
             return
+        if reseeded := re.fullmatch(r"DBCC CHECKIDENT \(N?'(.*)',\s+RESEED(?:,\s+(\d+))?\)", sql, re.DOTALL):
+            self.reseed(reseeded[1].replace("''", "'"), reseeded[2])
+            return
         if PASSED_OVER.match(sql):
             return
         if sql == "THROW":
@@ -95,6 +100,11 @@ class Session(duckdb_bridge.Session):
             self.call(self.procedures[called[1]], called[2])
         else:
             self.data_statement(parse(sql))
+
+    def reseed(self, name: str, last: str | None) -> None:
+        """Without a number it goes on from the table's highest key, which is its first column."""
+        highest = last or f"(SELECT MAX(#1) FROM {exp.to_table(name, dialect='tsql').sql('duckdb')})"
+        self.execute(f"SELECT setval('identities', GREATEST(nextval('identities'), {highest} + 1), false)")
 
     def call(self, procedure: Procedure, argument: str) -> None:
         self.statement(f"DECLARE {procedure.parameters}")

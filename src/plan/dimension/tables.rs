@@ -2,8 +2,9 @@
 
 use super::side_table::SideTable;
 use super::writes;
-use crate::model::{KeyStrategy, Role};
-use crate::plan::definition::{Definition, IndexPlan, Numbering};
+use crate::model::{Column, KeyStrategy, Role, SpecialMember};
+use crate::plan::column::Col;
+use crate::plan::definition::{Definition, FirstRow, IndexPlan, Numbering};
 use crate::plan::fit::Fit;
 use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
@@ -44,18 +45,18 @@ fn dimension(table: &Table) -> Definition {
         KeyStrategy::Sequence => Some(Numbering::Sequence),
         KeyStrategy::MaxPlusOne | KeyStrategy::Hash | KeyStrategy::Given | KeyStrategy::NoKey => None,
     };
-    definition.surrogate_key(sql, &table.row_key, numbered_by);
+    table.one(Role::SurrogateKey).into_iter().for_each(|key| definition.surrogate_key(sql, key, numbered_by));
+    table.one(Role::GivenKey).into_iter().for_each(|key| definition.given_key(sql, key));
     table.one(Role::DurableKey).into_iter().for_each(|column| definition.column(sql, column, true));
-    definition.key(&table.key, spec.unknown_member.is_none());
+    definition.key(&table.key, spec.specials().all(|member| member.is_named_by(&spec.business_key)));
 
-    let has_blank_rows = spec.unknown_member.is_some() || spec.inferred.is_some();
     let mut attributes = spec.attributes.iter();
     for (role, column) in &table.columns {
         let required = match role {
-            Role::SurrogateKey | Role::DurableKey | Role::BusinessKey => continue,
+            Role::SurrogateKey | Role::GivenKey | Role::DurableKey | Role::BusinessKey => continue,
             Role::ValidFrom | Role::Version | Role::CurrentFlag | Role::DeletedFlag | Role::InferredFlag => true,
             Role::ValidTo => spec.dates().is_some_and(|dates| dates.open_end.is_some()),
-            _ => role.is_attribute() && attributes.next().is_some_and(|it| !it.column.nullable) && !has_blank_rows,
+            _ => role.is_attribute() && attributes.next().is_some_and(|it| is_never_null(table, &it.column)),
         };
         let open_end = spec.dates().and_then(|dates| dates.open_end).filter(|_| *role == Role::ValidTo);
         match open_end.and_then(|end| sql.finer_type(end)) {
@@ -65,23 +66,52 @@ fn dimension(table: &Table) -> Definition {
     }
     definition.is_overwritten = writes::can_overwrite(table) || table.has(Role::Type6) || table.has(Role::LastSeen);
     definition.partition = table.one(Role::CurrentFlag).map(|flag| flag.stored.clone());
-
-    if let filter @ Some(_) = table.current_filter() {
-        definition.index(&table.key, IndexPlan { what: "current", unique: true, filter, ..IndexPlan::default() });
-    }
-    let index = match table.version_order() {
-        Some(order) => {
-            let include = table.one(Role::ValidTo).into_iter().chain([&table.row_key]).collect();
-            IndexPlan { what: "version", unique: true, after_key: vec![order], include, filter: None }
-        }
-        None => IndexPlan { what: "key", unique: spec.history.is_none(), ..IndexPlan::default() },
-    };
-    definition.index(&table.key, index);
-
-    if spec.unknown_member.is_some() {
-        definition.first_row = Assignment::listed(&writes::unknown_member(table));
-        definition.is_first_row = Some(format!("{} = {}", table.row_key.stored, table.unknown_key()));
-    }
+    index_key(table, &mut definition);
+    definition.reserve_keys(spec.specials().filter_map(SpecialMember::number).max().unwrap_or_default());
     (definition.stamp, definition.fit) = (Some(Stamp::of_dimension(table)), Fit::of_dimension(table));
-    definition
+    let row = |member| FirstRow {
+        first_row: Assignment::listed(&writes::special_member(table, member)),
+        is_first_row: Some(format!("{} = {}", table.row_key.stored, table.key_of(member, &table.row_key))),
+    };
+    definition.starting_with(spec.specials().map(row).collect())
+}
+
+/// Loads guard the members' values. Special members and placeholders have only what the spec gives them.
+fn is_never_null(table: &Table, column: &Column) -> bool {
+    let placeholders_have_it = table.spec.inferred.is_none() || column.default.is_some();
+    !column.nullable && placeholders_have_it && table.spec.specials().all(|member| member.value_of(column).is_some())
+}
+
+fn index_key(table: &Table, definition: &mut Definition) {
+    let without_twins = without_nameless_twins(table);
+    if let Some(is_current) = table.current_filter() {
+        let filters = [is_current].into_iter().chain(without_twins.clone()).collect();
+        definition.index(&table.key, IndexPlan { what: "current", unique: true, filters, ..IndexPlan::default() });
+    }
+    let whole = || match table.version_order() {
+        Some(order) => {
+            let include = table.one(Role::ValidTo).into_iter().chain(table.surrogate_key()).collect();
+            IndexPlan { what: "version", unique: true, after_key: vec![order], include, filters: Vec::new() }
+        }
+        None => IndexPlan { what: "key", unique: table.spec.history.is_none(), ..IndexPlan::default() },
+    };
+    let filters = if whole().unique { without_twins } else { Vec::new() };
+    if !filters.is_empty() && table.key.is_all_nullable() {
+        // No join implies such a filter, so none could use that index.
+        definition.index(&table.key, IndexPlan { what: "match", unique: false, ..whole() });
+    }
+    definition.index(&table.key, IndexPlan { filters, ..whole() });
+}
+
+/// What leaves them out of a unique index, in which NULL may equal NULL. A filter can hold no OR and no NOT IN.
+fn without_nameless_twins(table: &Table) -> Vec<(String, &Col)> {
+    if !table.has_nameless_twins() {
+        return Vec::new();
+    }
+    if let Some(part) = table.key.columns.iter().find(|part| !part.is_nullable) {
+        return vec![(format!("{} IS NOT NULL", part.stored), part)];
+    }
+    let (key, spec) = (&table.row_key, &table.spec);
+    let nameless = spec.specials().filter(|member| !member.is_named_by(&spec.business_key));
+    nameless.map(|member| (format!("{} <> {}", key.stored, table.key_of(member, key)), key)).collect()
 }

@@ -18,6 +18,22 @@ pub fn unknown_member(target: Target) -> Outcome {
     warehouse.expect("SELECT id, city FROM dw.dim_customer WHERE customer_key > 0", "[[-1, Lyon]]")
 }
 
+/// The engine's own numbering passes over their keys, and a second deploy neither doubles them nor sets it back.
+pub fn special_members(target: Target) -> Outcome {
+    let rest = "unknown_member: {key: 0, values: {id: 0, city: Unknown}}\naudit: {inserted_at: created_at}\n\
+        special_members: {lost: {key: -2}, walk_in: {key: 2, values: {city: Here}}}";
+    let spec = SPEC.replace("customer_key", "{name: customer_key, strategy: identity}") + rest;
+    let mut warehouse = customers::deploy(target, &spec)?;
+    customers::load(&mut warehouse, "2026-03-01", "[[1, Lyon]]")?;
+    warehouse.run_file("deploy.sql")?;
+    customers::load(&mut warehouse, "2026-03-02", "[[1, Lyon], [2, Metz]]")?;
+    warehouse.expect(
+        "SELECT customer_key, id, city FROM dw.dim_customer WHERE customer_key <= 2 AND created_at IS NOT NULL",
+        "[[0, 0, Unknown], [-2, null, null], [2, null, Here]]",
+    )?;
+    warehouse.expect("SELECT COUNT(*), COUNT(DISTINCT customer_key) FROM dw.dim_customer", "[[5, 5]]")
+}
+
 /// A deleted member is not current, and its values now are its last ones.
 pub fn views(target: Target) -> Outcome {
     for (deletes, flagged_version) in

@@ -50,6 +50,7 @@ macro_rules! logic_scenarios {
             query_with_a_mapping_table => crate::scenarios::sources::query_with_a_mapping_table($target);
             rekey_by_days => crate::scenarios::dates::rekey_by_days($target);
             shared_key_store => crate::scenarios::keys::shared_store($target);
+            special_members => crate::scenarios::definitions::special_members($target);
             stamp_lets_deletes_be_added => crate::scenarios::stamps::deletes_can_be_added_but_not_dropped($target);
             unknown_member => crate::scenarios::definitions::unknown_member($target);
             views => crate::scenarios::definitions::views($target);
