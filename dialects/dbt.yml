@@ -144,6 +144,7 @@ capabilities:
   snapshots: true
   table_formats: false
   catalog_in_definitions: true
+  overloads_procedures: false
   source_as_view: false
   casts_blank_text: true
   warns_of_nulls: false

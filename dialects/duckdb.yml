@@ -58,6 +58,8 @@ spellings:
   change_date: &change_date "getvariable('dimgen_load_date')"
   change_time: *change_date
   date_variable: null
+  started_at: null
+  run_id: "getvariable('dimgen_run_id')"
   concatenate: " || "
   as_text: "CAST({0} AS VARCHAR)"
   binary_as_text: "lower(hex({0}))"
@@ -130,6 +132,7 @@ capabilities:
   snapshots: false
   table_formats: false
   catalog_in_definitions: true
+  overloads_procedures: false
   source_as_view: true
   casts_blank_text: false
   warns_of_nulls: false

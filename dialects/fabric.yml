@@ -64,6 +64,8 @@ spellings:
   change_date: &change_date "(SELECT load_date FROM #dimgen_clock)"
   change_time: *change_date
   date_variable: "@load_date"
+  started_at: "@started_at"
+  run_id: "@run_id"
   concatenate: " + "
   # A key keeps its collation through a cast, and would then conflict with the text around it.
   as_text: "CAST({0} AS varchar(400)) COLLATE DATABASE_DEFAULT"
@@ -134,6 +136,7 @@ capabilities:
   snapshots: false
   table_formats: false
   catalog_in_definitions: false
+  overloads_procedures: false
   source_as_view: false
   casts_blank_text: true
   warns_of_nulls: true

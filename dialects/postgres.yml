@@ -58,6 +58,8 @@ spellings:
   change_date: &change_date v_load_date
   change_time: *change_date
   date_variable: null
+  started_at: v_started_at
+  run_id: v_run_id
   concatenate: " || "
   as_text: "CAST({0} AS text)"
   binary_as_text: "encode({0}, 'hex')"
@@ -132,6 +134,7 @@ capabilities:
   snapshots: false
   table_formats: false
   catalog_in_definitions: true
+  overloads_procedures: true
   source_as_view: true
   casts_blank_text: false
   warns_of_nulls: false

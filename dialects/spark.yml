@@ -55,6 +55,8 @@ spellings:
   change_date: &change_date "${load_date}"
   change_time: *change_date
   date_variable: null
+  started_at: null
+  run_id: "NULLIF('${run_id}', '')"
   concatenate: " || "
   as_text: "CAST({0} AS STRING)"
   binary_as_text: "lower(hex({0}))"
@@ -134,6 +136,7 @@ capabilities:
   snapshots: false
   table_formats: true
   catalog_in_definitions: true
+  overloads_procedures: false
   source_as_view: false
   casts_blank_text: false
   warns_of_nulls: false

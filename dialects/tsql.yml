@@ -62,6 +62,8 @@ spellings:
   change_date: &change_date "@load_date"
   change_time: *change_date
   date_variable: null
+  started_at: "@started_at"
+  run_id: "@run_id"
   concatenate: " + "
   # A key keeps its collation through a cast, and would then conflict with the text around it.
   as_text: "CAST({0} AS nvarchar(400)) COLLATE DATABASE_DEFAULT"
@@ -134,6 +136,7 @@ capabilities:
   snapshots: false
   table_formats: false
   catalog_in_definitions: false
+  overloads_procedures: false
   source_as_view: false
   casts_blank_text: true
   warns_of_nulls: true

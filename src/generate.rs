@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::dialect::data::Packaging;
 use crate::emit::script::{Emitter, File};
 use crate::files::Files;
+use crate::model::TableName;
 use crate::plan::fact_table::FactTable;
 use crate::plan::outline::Outline;
 use crate::plan::table::Table;
@@ -43,7 +44,10 @@ impl Project {
         // Every table is checked against its stamp before a view or a procedure is replaced.
         let mut definitions: Vec<_> = written.iter().filter(|it| it.file.is_definition(sql)).collect();
         definitions.sort_by_key(|it| it.file != File::Create);
-        let deploy = emitter.deploy(definitions.iter().map(|it| it.text.as_str()), self.catalogs())?;
+        let without_run_id: Vec<_> = written.iter().filter_map(|it| it.without_run_id.as_ref()).collect();
+        let signatures = emitter.drop_run_id(&without_run_id)?;
+        let parts = definitions.iter().map(|it| it.text.as_str()).chain(signatures.as_deref());
+        let deploy = emitter.deploy(parts, self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.
         if emitter.has_own_deploy() {
             syntax::check(sql.dialect, DEPLOY, &deploy)?;
@@ -63,6 +67,8 @@ struct TableFile {
     file: File,
     path: String,
     text: String,
+    /// The table, if this is its load and takes no run id.
+    without_run_id: Option<TableName>,
 }
 
 fn table_files(emitter: &Emitter, outline: &Outline, origin: &Origin) -> Result<Vec<TableFile>, Diagnostic> {
@@ -73,7 +79,8 @@ fn table_files(emitter: &Emitter, outline: &Outline, origin: &Origin) -> Result<
         let path = format!("{}/{}", folder(&outline.table), file.name());
         syntax::check_measuring(emitter.sql.dialect, &path, &text, widths.as_ref())?;
         widths.iter().try_for_each(|widths| limits::width::check(&emitter.sql, widths, file.name(), origin))?;
-        files.push(TableFile { file, path, text });
+        let without_run_id = (file == File::Load && !outline.load.takes_run_id()).then(|| outline.table.clone());
+        files.push(TableFile { file, path, text, without_run_id });
     }
     Ok(files)
 }

@@ -99,6 +99,10 @@ pub(crate) struct Spellings {
     pub change_time: Pattern,
     /// The same in a guard or a write, if those read it otherwise than a stage does.
     pub date_variable: Option<String>,
+    /// The variable that keeps one reading of `now`, where that would move during a load's writes.
+    pub started_at: Option<String>,
+    /// The load's run id as text, or NULL.
+    pub run_id: Option<String>,
     pub concatenate: String,
     /// Any value as text for a message, then a binary one.
     pub as_text: Pattern,
@@ -228,6 +232,8 @@ pub(crate) struct Capabilities {
     pub table_formats: bool,
     /// Whether a procedure or view may be named with a catalog.
     pub catalog_in_definitions: bool,
+    /// Whether a procedure with other parameters is made beside the old one of its name, and not in its place.
+    pub overloads_procedures: bool,
     /// Whether reading the source again costs less than copying it.
     pub source_as_view: bool,
     /// Whether a cast turns blank text into 0, false or 1900-01-01.

@@ -9,7 +9,7 @@ use super::templates::{Templates, named_by, value};
 use super::vocabulary;
 use crate::Diagnostic;
 use crate::lower::statements::{self, Statement};
-use crate::model::{Grain, TableName};
+use crate::model::{DataType, Grain, TableName};
 use crate::plan::outline::Outline;
 use crate::plan::query::Query;
 use crate::plan::relation::{Naming, Relation, Stage};
@@ -146,6 +146,18 @@ impl Emitter {
         Ok(layout::fill_gaps(&frame(vec![layout::GAP.into(); definitions.len()])?, &definitions))
     }
 
+    /// What replaces the procedures that these loads had while they took a run id, on an engine that would keep both.
+    /// A load that takes one sees to the opposite in its own file.
+    pub fn drop_run_id(&self, tables: &[&TableName]) -> Result<Option<String>, Diagnostic> {
+        let sql = &self.sql;
+        if tables.is_empty() || !sql.can().overloads_procedures {
+            return Ok(None);
+        }
+        let argument: Vec<_> = tables.iter().map(|table| sql.text(&sql.procedure(table))).collect();
+        let values = context! { macros => format!("signatures/{}.sql", sql.dialect), name => "drop_run_id", argument };
+        self.templates.file("files/call.sql", values).map(Some)
+    }
+
     /// Whether an override has a say in `deploy.sql`'s frame.
     pub fn has_own_deploy(&self) -> bool {
         self.sql.settings.templates.keys().any(|path| path == "files/deploy.sql" || path.starts_with("tables/"))
@@ -181,6 +193,10 @@ impl Emitter {
             zone => sql.text(&routine.zone.name),
             date_type => routine.is_dated.then(|| sql.type_name(&routine.grain.data_type())),
             clock => sql.clock(&routine.zone),
+            takes_run_id => routine.takes_run_id(),
+            procedure_text => sql.text(&sql.procedure(table)),
+            started_at => routine.writes_clock().then_some(sql.spell().now.as_str()),
+            instant_type => sql.type_name(&DataType::TimestampTz),
             clock_stage => self.stage(table, Stage::Clock),
             fixed_date => sql.settings.change_date.map(|at| sql.moment(at, Grain::Timestamp)),
             two_step => sql.is_two_step(),

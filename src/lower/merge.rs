@@ -27,17 +27,17 @@ impl Merge {
         // For each update: the rows that it is about, and those of them that it would change.
         let (mut conditions, mut matched) = (Vec::new(), Vec::new());
         // By first appearance, each column's WHEN arms.
-        let (mut columns, mut arms) = (Vec::new(), BTreeMap::<&str, Vec<(usize, &Fragment)>>::new());
+        let (mut columns, mut arms) = (Vec::new(), BTreeMap::<&str, Vec<(usize, &Assignment)>>::new());
         let mut insert = Insert::default();
         for change in &write.changes {
             match change {
                 Change::Insert(change) => insert = change.clone(),
                 Change::Update(update) => {
-                    for Assignment { column, value, .. } in &update.assignments {
+                    for assignment @ Assignment { column, .. } in &update.assignments {
                         if !arms.contains_key(column.as_str()) {
                             columns.push(column.as_str());
                         }
-                        arms.entry(column).or_default().push((conditions.len(), value));
+                        arms.entry(column).or_default().push((conditions.len(), assignment));
                     }
                     let own_join = (!write.on.contains(&update.on)).then(|| update.on.clone());
                     conditions.push(join(own_join.iter().chain(&update.conditions).cloned(), " AND "));
@@ -62,12 +62,12 @@ impl Merge {
     }
 }
 
-fn value(arms: &[(usize, &Fragment)], conditions: &[String], unchanged: &str) -> Fragment {
-    if let ([(_, value)], [_]) = (arms, conditions) {
-        return (*value).clone();
+fn value(arms: &[(usize, &Assignment)], conditions: &[String], unchanged: &str) -> Fragment {
+    if let Some((_, first)) = arms.first().filter(|(_, first)| conditions.len() == 1 || first.audits.is_some()) {
+        return first.value.clone();
     }
-    let arm = |(index, value): &(usize, &Fragment)| {
-        Some(fragment!["WHEN ", conditions.get(*index)?.as_str(), " THEN ", (*value).clone()])
+    let arm = |(index, assignment): &(usize, &Assignment)| {
+        Some(fragment!["WHEN ", conditions.get(*index)?.as_str(), " THEN ", assignment.value.clone()])
     };
     let (space, end) = if arms.len() == 1 { (" ", " END") } else { ("\n    ", "\nEND") };
     fragment!["CASE", space, Fragment::join(arms.iter().filter_map(arm), space), space, "ELSE ", unchanged, end]

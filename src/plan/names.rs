@@ -10,9 +10,10 @@ const WORK_NAMES: &str = "
     action by_member cause changed_names check_name checked_rows chg copy_number delete_tick deleted_at different_rows
     dim dim_ended dim_first dim_key effective_at end_tick error_code fact first_problem first_start first_tick
     guard_order handover_tick is_copy is_delete is_insert is_planned is_stored key_store key_tick last_tick load_date
-    must_start never new_durable_key new_key next_start offending_key overwrite p_change_date phase problem problems
-    rank_in_kind rank_in_tick rank_in_version reason row_order seen src start_tick starts_at step table_name tick
-    v_counts v_load_date v_problem values_run ver version_rank version_reason versions_before was_delete";
+    must_start never new_durable_key new_key next_start offending_key overwrite p_change_date p_run_id phase problem
+    problems rank_in_kind rank_in_tick rank_in_version reason row_order seen src start_tick starts_at step table_name
+    tick v_counts v_load_date v_problem v_run_id v_started_at values_run ver version_rank version_reason
+    versions_before was_delete";
 
 pub(crate) fn work_names() -> impl Iterator<Item = &'static str> {
     WORK_NAMES.split_whitespace().chain(CteName::WORDS.iter().copied())

@@ -7,7 +7,7 @@ use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Stage};
 use super::stamp::Stamp;
 use super::write::Write;
-use crate::model::{Grain, TableName, TimeZone};
+use crate::model::{Grain, Role, TableName, TimeZone};
 use crate::sql::Sql;
 
 #[derive(Clone)]
@@ -23,6 +23,24 @@ pub(crate) struct Routine {
     pub stamps: Vec<Stamp>,
     pub steps: Vec<Step>,
     pub report: Report,
+}
+
+impl Routine {
+    pub fn takes_run_id(&self) -> bool {
+        self.audits([Role::InsertedRun, Role::UpdatedRun])
+    }
+
+    /// Whether it writes the time at which it started.
+    pub fn writes_clock(&self) -> bool {
+        self.audits([Role::InsertedAt, Role::UpdatedAt])
+    }
+
+    fn audits(&self, roles: [Role; 2]) -> bool {
+        let writes =
+            self.steps.iter().filter_map(|step| if let Step::Write(write) = step { Some(write) } else { None });
+        let mut assignments = writes.flat_map(|write| &write.changes).flat_map(|change| change.assignments());
+        assignments.any(|assignment| assignment.audits.is_some_and(|role| roles.contains(&role)))
+    }
 }
 
 #[derive(Clone)]

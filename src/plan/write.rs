@@ -2,7 +2,7 @@
 
 use super::column::Col;
 use super::relation::{Fragment, Named, Stage, named};
-use crate::model::TableName;
+use crate::model::{Role, TableName};
 use crate::sql::any_in_brackets;
 
 #[derive(Clone)]
@@ -53,6 +53,8 @@ pub(crate) struct Assignment {
     pub computed_as: Option<&'static str>,
     /// Whether it is a version's start, end or current flag.
     pub dates_version: bool,
+    /// The role of an audit column, which has one value whatever the reason for the write.
+    pub audits: Option<Role>,
 }
 
 impl Write {
@@ -67,11 +69,22 @@ impl Change {
         let (Self::Update(Update { comment, .. }) | Self::Insert(Insert { comment, .. })) = self;
         comment
     }
+
+    pub fn assignments(&self) -> &[Assignment] {
+        let (Self::Update(Update { assignments, .. }) | Self::Insert(Insert { assignments, .. })) = self;
+        assignments
+    }
 }
 
 impl Assignment {
     pub fn new(column: &Col, value: impl Into<Fragment>) -> Self {
-        Self { column: column.stored.clone(), value: value.into(), computed_as: None, dates_version: false }
+        Self {
+            column: column.stored.clone(),
+            value: value.into(),
+            computed_as: None,
+            dates_version: false,
+            audits: None,
+        }
     }
 
     pub fn staged(column: &Col) -> Self {

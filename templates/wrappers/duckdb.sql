@@ -27,6 +27,9 @@ DROP TABLE dimgen_rows;
 {% if load.date_type and not load.fixed_date %}
 -- To date the load: SET VARIABLE change_date = '2026-03-01';
 {% endif %}
+{% if load.takes_run_id %}
+-- To name the run: SET VARIABLE run_id = '42';
+{% endif %}
 SET TimeZone = {{ load.zone }}; SET default_order = 'ASC'; SET default_collation = '';
 DROP TABLE IF EXISTS temp.dimgen_report;
 BEGIN TRANSACTION;
@@ -36,6 +39,9 @@ UPDATE {{ lock.lock_table }} SET loads = loads + 1;{{ '  -- Of two loads at once
 {{ stamps.check(load) }}
 {% if load.date_type %}
 SET VARIABLE dimgen_load_date = CAST({{ load.fixed_date or "COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), " ~ load.clock ~ ")" }} AS {{ load.date_type }});
+{% endif %}
+{% if load.takes_run_id %}
+SET VARIABLE dimgen_run_id = NULLIF(CAST(getvariable('run_id') AS VARCHAR), '');
 {% endif %}
 {% for step in load.steps %}
 

@@ -3,7 +3,7 @@
 {% from 'tables/fabric.sql' import before_definitions, create_table, create_view %}
 
 {% macro load(load) %}
-CREATE OR ALTER PROCEDURE {{ load.procedure }} @change_date datetime2(6) = NULL AS
+CREATE OR ALTER PROCEDURE {{ load.procedure }} {{ transact.parameters(load.takes_run_id) }} AS
 SET NOCOUNT ON;
 SET DATEFORMAT ymd;
 {{ transact.declarations(load) }}

@@ -1,9 +1,10 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% import 'stamps/postgres.sql' as stamps %}
+{% import 'signatures/postgres.sql' as signatures %}
 {% from 'tables/postgres.sql' import before_definitions, create_index, create_table, create_view %}
 
 {% macro load(load) %}
-CREATE OR REPLACE PROCEDURE {{ load.procedure }}(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
+CREATE OR REPLACE PROCEDURE {{ load.procedure }}(p_change_date timestamp DEFAULT NULL{{ ', p_run_id text DEFAULT NULL' if load.takes_run_id else '' }}) LANGUAGE plpgsql
 SET TimeZone = {{ load.zone }} SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
 {# Left alone the planner compiles too much, compares on one core, and may join on only part of a key. #}
 SET bytea_output = hex SET default_statistics_target = 10
@@ -12,6 +13,12 @@ AS {% filter dollar_quoted %}
 DECLARE
     {% if load.date_type %}
     v_load_date {{ load.date_type }};
+    {% endif %}
+    {% if load.takes_run_id %}
+    v_run_id text := NULLIF(p_run_id, '');
+    {% endif %}
+    {% if load.started_at %}
+    v_started_at {{ load.instant_type }};
     {% endif %}
     v_problem text;
     v_counts record;
@@ -27,6 +34,9 @@ BEGIN
     END IF;
     {% if load.date_type %}
     v_load_date := COALESCE(p_change_date, {{ load.clock }});
+    {% endif %}
+    {% if load.started_at %}
+    v_started_at := {{ load.started_at }};
     {% endif %}
     {% for step in load.steps %}
 
@@ -62,4 +72,8 @@ BEGIN
     {% endfor %}
 END;
 {% endfilter %};
+{% if load.takes_run_id %}
+
+{{ signatures.add_run_id([load.procedure_text]) }}
+{% endif %}
 {% endmacro %}

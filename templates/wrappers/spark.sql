@@ -66,6 +66,9 @@ CACHE TABLE {{ view }};
 {% if is_dated_at_run_time %}
 -- To date the load: SET change_date = 2026-03-01;
 {% endif %}
+{% if load.takes_run_id %}
+-- To name the run: SET run_id = 42;
+{% endif %}
 SET spark.sql.ansi.enabled = true;
 SET spark.sql.cli.print.header = true;
 SET TIME ZONE {{ load.zone }};

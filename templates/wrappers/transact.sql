@@ -2,6 +2,10 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% from 'tables/transact.sql' import create_view, first_row %}
 
+{% macro parameters(takes_run_id) %}
+@change_date datetime2(6) = NULL{{ ', @run_id nvarchar(4000) = NULL' if takes_run_id else '' }}
+{%- endmacro %}
+
 {% macro declarations(load) %}
 DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
 DECLARE {{ '@load_date ' ~ load.date_type ~ ', ' if load.date_type else '' }}@problem nvarchar(2048);
@@ -16,6 +20,12 @@ SET @load_date = COALESCE(@change_date, {{ load.clock }});
 CREATE TABLE {{ load.clock_stage }} (load_date {{ load.date_type }}) WITH (DISTRIBUTION = ROUND_ROBIN);
 INSERT INTO {{ load.clock_stage }} VALUES (@load_date);
 {% endif %}
+{% endif %}
+{% if load.started_at %}
+DECLARE @started_at {{ load.instant_type }} = {{ load.started_at }};
+{% endif %}
+{% if load.takes_run_id %}
+SET @run_id = NULLIF(@run_id, N'');
 {% endif %}
 {% for step in load.steps %}
 

@@ -5,7 +5,7 @@
 {% macro load(load) %}
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE {{ load.procedure }} @change_date datetime2(6) = NULL AS
+CREATE OR ALTER PROCEDURE {{ load.procedure }} {{ transact.parameters(load.takes_run_id) }} AS
 SET NOCOUNT, XACT_ABORT ON;
 SET DATEFORMAT ymd;
 {{ transact.declarations(load) }}

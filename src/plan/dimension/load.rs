@@ -6,6 +6,7 @@ use super::lineage::{self, Planned};
 use super::{compare, events, guards, numbering, rows, splice, timeline, versions, writes};
 use crate::model::Role;
 use crate::plan::action::{Action, Classification};
+use crate::plan::audit;
 use crate::plan::relation::{Relation, Stage, fragment};
 use crate::plan::routine::{Count, Derived, Report, Routine, Step};
 use crate::plan::stamp::Stamp;
@@ -55,7 +56,7 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
         is_dated: needs_change_date(table),
         locks: [&spec.name].into_iter().chain(spec.written_store()).cloned().collect(),
         stamps: vec![Stamp::of_dimension(table)],
-        steps,
+        steps: audit::of_dimension(steps, table),
         report: Report::new(table, &table.sql, counts(table, &actions), spec.is_feed()),
     }
 }

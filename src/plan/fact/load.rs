@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{keys, placeholders, rows};
 use crate::model::{Grain, Missing, Rekey, Role};
+use crate::plan::audit::{self, Audited};
 use crate::plan::fact_table::FactTable;
 use crate::plan::guard::{Guard, RequiredMember};
 use crate::plan::lookup::Join;
@@ -38,7 +39,7 @@ pub(crate) fn routine(fact: &FactTable) -> Routine {
             || spec.lookups.iter().any(|lookup| matches!(lookup.rekey, Some(Rekey::Days(_)))),
         locks: [&spec.name].into_iter().chain(locked.into_iter().flatten()).cloned().collect(),
         stamps: Stamp::all_written_by(fact),
-        steps,
+        steps: audit::applied(steps, &fact.sql, fact.joins.iter().map(|it| Audited::of_dimension(&it.table)).collect()),
         report: Report::new(&fact.key, &fact.sql, counts, false),
     }
 }

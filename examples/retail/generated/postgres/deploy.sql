@@ -1369,4 +1369,36 @@ BEGIN
 END;
 $load$;
 
+-- Beside a procedure with other parameters, a CALL would be ambiguous. So that one hands over its grants, and goes.
+DO $signature$
+DECLARE
+    v_step text;
+BEGIN
+    FOR v_step IN
+        WITH pairs AS (
+            SELECT oid::regprocedure AS former, to_regprocedure(name || '(timestamp)') AS latter,
+                proowner, COALESCE(proacl, acldefault('f', proowner)) AS grants
+            FROM unnest(ARRAY[
+                'dw.load_dim_customer',
+                'dw.load_dim_product',
+                'dw.load_dim_store',
+                'dw.load_fact_sales'
+            ]) AS name
+            JOIN pg_proc ON oid = to_regprocedure(name || '(timestamp, text)')
+        )
+        SELECT format(
+            'ALTER PROCEDURE %1$s OWNER TO %2$s; REVOKE ALL ON PROCEDURE %1$s FROM PUBLIC; %3$s DROP PROCEDURE %4$s',
+            latter, proowner::regrole, (
+                SELECT string_agg(format('GRANT EXECUTE ON PROCEDURE %s TO %s%s;', latter,
+                    CASE WHEN grantee = 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
+                    CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END), ' ')
+                FROM aclexplode(grants)
+            ), former)
+        FROM pairs
+    LOOP
+        EXECUTE v_step;
+    END LOOP;
+END;
+$signature$;
+
 COMMIT;
