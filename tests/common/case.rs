@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -54,11 +54,14 @@ pub enum Subject {
 #[serde(deny_unknown_fields)]
 pub struct Load {
     pub at: Option<String>,
+    pub run_id: Option<String>,
     pub rows: Option<Vec<Row>>,
     pub facts: Option<Vec<Row>>,
     pub other_rows: Option<Vec<Row>>,
     pub fails: Option<String>,
     pub counts: Option<Counts>,
+    /// `false` where running the load again may change something.
+    pub rerun: Option<bool>,
 }
 
 impl Load {
@@ -94,13 +97,22 @@ pub struct Staging {
 
 /// Every case, sorted by name.
 pub fn all() -> Vec<Case> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    read(&own_folder(), |_| true)
+}
+
+fn own_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+/// The cases in a folder and in its folders whose names are `wanted`, sorted by name.
+fn read(root: &Path, wanted: impl Fn(&str) -> bool) -> Vec<Case> {
     let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
-    let files = entries(&root).into_iter().filter(|path| path.is_dir()).flat_map(|folder| entries(&folder));
+    let files = entries(root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] });
     let mut cases: Vec<_> = files
-        .map(|path| {
-            let name = path.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
-            Case::parse(&name, &fs::read_to_string(&path).unwrap())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "yml"))
+        .filter_map(|path| {
+            let name = path.strip_prefix(root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
+            wanted(&name).then(|| Case::parse(&name, &fs::read_to_string(&path).unwrap()))
         })
         .collect();
     cases.sort_by(|a, b| a.name.cmp(&b.name));
@@ -112,17 +124,17 @@ pub fn selected() -> Vec<Case> {
     selected_or("")
 }
 
-/// As [`selected`], with `usual` in place of an unset `DIMGEN_CASES`.
+/// As [`selected`], with `usual` in place of an unset `DIMGEN_CASES`. `DIMGEN_CASE_FOLDER` stands for `tests/cases`.
 pub fn selected_or(usual: &str) -> Vec<Case> {
     let filter = std::env::var("DIMGEN_CASES").unwrap_or(usual.into());
-    let mut cases = all();
-    cases.retain(|case| filter.split(',').any(|part| case.name.contains(part)));
+    let folder = std::env::var_os("DIMGEN_CASE_FOLDER").map_or_else(own_folder, PathBuf::from);
+    let cases = read(&folder, |name| filter.split(',').any(|part| name.contains(part)));
     assert!(!cases.is_empty(), "no case's name contains {filter}");
     cases
 }
 
 pub fn named(name: &str) -> Case {
-    all().into_iter().find(|case| case.name == name).unwrap_or_else(|| panic!("there is no case {name}"))
+    read(&own_folder(), |own| own == name).pop().unwrap_or_else(|| panic!("there is no case {name}"))
 }
 
 impl Case {
@@ -209,12 +221,37 @@ impl Case {
         name_of(&self.spec["surrogate_key"]).unwrap()
     }
 
+    /// The dimension as `expect` lists it: without the member whose key is -1, which must be there if the spec has it.
+    pub fn without_unknown_member(&self, mut dimension: Table) -> Result<Table, String> {
+        let Some(key) = name_of(&self.spec["surrogate_key"]) else { return Ok(dimension) };
+        let (key, count) = (dimension.position(key)?, dimension.rows.len());
+        dimension.rows.retain(|row| row[key].as_deref() != Some("-1"));
+        let unknown = &self.spec["unknown_member"];
+        let is_usual = *unknown == true || (unknown.is_object() && unknown["key"].is_null());
+        let mut specials = entries(&self.spec["special_members"]).map(|(_, member)| member).chain([unknown]);
+        let expected = is_usual || specials.any(|member| member["key"] == -1 || member["key"] == "-1");
+        match count - dimension.rows.len() {
+            found if found == usize::from(expected) => Ok(dimension),
+            found => Err(format!("{} has {found} rows with the key -1", self.dimension_table())),
+        }
+    }
+
+    /// The fact's columns that a rerun may write anew: the key and audit columns of rows that it replaces.
+    pub fn renewed_by_rerun(&self) -> Vec<&str> {
+        let replaces = |fact: &&Value| fact["load"] == "replace_all" || fact["load"].is_object();
+        let Some(fact) = self.fact.as_ref().filter(replaces) else { return Vec::new() };
+        let defaults = self.settings.iter().map(|settings| &settings["defaults"]);
+        let audit = defaults.chain([fact]).flat_map(|spec| entries(&spec["audit"])).map(|(_, column)| column);
+        audit.chain([&fact["surrogate_key"]]).filter_map(name_of).collect()
+    }
+
     /// The tables besides the dimensions in which their loads keep state.
     pub fn side_tables(&self) -> Vec<String> {
         let beside = |dimension: Subject| {
             let spec = self.spec_of(dimension);
-            let seen = (spec["late"] == "splice").then(|| format!("{}_seen", self.table_of(dimension)));
-            seen.into_iter().chain(spec["durable_key"]["store"].as_str().map(String::from))
+            let kept = [("seen", spec["late"] == "splice"), ("position", !spec["source"]["sequence"].is_null())];
+            let own = kept.map(|(suffix, is_kept)| is_kept.then(|| format!("{}_{suffix}", self.table_of(dimension))));
+            own.into_iter().flatten().chain(spec["durable_key"]["store"].as_str().map(String::from))
         };
         self.dimensions().flat_map(beside).collect()
     }
@@ -233,7 +270,7 @@ impl Case {
 
     pub fn staging_of(&self, subject: Subject) -> Staging {
         let spec = self.spec_of(subject);
-        let read = if subject == Subject::Fact { self.read_by_fact(spec) } else { read_by_dimension(spec) };
+        let read = self.read_by(spec);
         let typed = |column: &String| {
             let stated = self.staged.get(column).or(read.get(column.as_str()));
             let stated = stated.unwrap_or_else(|| panic!("{}: {column} has no type in a spec or `staged`", self.name));
@@ -243,20 +280,38 @@ impl Case {
         Staging { table: spec["source"]["table"].as_str().unwrap().into(), columns }
     }
 
-    fn read_by_fact<'a>(&'a self, fact: &'a Value) -> Types<'a> {
-        let mut types = source_types(fact, ["key", "columns"]);
-        for (_, lookup) in entries(&fact["lookups"]) {
-            let dimension = self.spec_of(self.looked_up_by(lookup));
-            for (option, section) in [("match", "business_key"), ("fill", "columns")] {
-                for (column, source) in entries(&lookup[option]) {
-                    types.entry(source.as_str().unwrap()).or_insert(type_of(&dimension[section][column]));
-                }
-            }
-            if let Some(at) = lookup["at"].as_str() {
-                types.entry(at).or_insert("timestamp".into());
-            }
+    /// The type of each source column that a spec names. The first mention of a column counts.
+    fn read_by<'a>(&'a self, spec: &'a Value) -> BTreeMap<&'a str, String> {
+        let stored = ["business_key", "key", "columns"].into_iter().flat_map(|section| entries(&spec[section]));
+        let stored = stored.filter(|(_, column)| *column != "lookup");
+        let mut types: Vec<_> =
+            stored.map(|(name, column)| (column["from"].as_str().unwrap_or(name), type_of(column))).collect();
+        let (source, key) = (&spec["source"], &spec["surrogate_key"]);
+        for (columns, usual_type) in [
+            (&source["effective_at"], "timestamp"),
+            (&source["effective_until"], "timestamp"),
+            (&source["order_by"], "bigint"),
+            (&source["sequence"], "bigint"),
+            (&spec["deletes"]["column"], "boolean"),
+            (&spec["history"]["change_reason"]["from"], "string"),
+            (&key["from"], key["type"].as_str().unwrap_or("bigint")),
+        ] {
+            let columns = columns.as_array().map_or(std::slice::from_ref(columns), Vec::as_slice);
+            let typed =
+                |column: &'a Value| Some((name_of(column)?, column["type"].as_str().unwrap_or(usual_type).into()));
+            types.extend(columns.iter().filter_map(typed));
         }
-        types
+        let typed_like = |pairs: &'a Value, defined: &'a Value| {
+            entries(pairs).map(move |(column, source)| (source.as_str().unwrap(), type_of(&defined[column])))
+        };
+        types.extend(typed_like(&source["replaces"], &spec["business_key"]));
+        for (_, lookup) in entries(&spec["lookups"]) {
+            let dimension = self.spec_of(self.looked_up_by(lookup));
+            types.extend(typed_like(&lookup["match"], &dimension["business_key"]));
+            types.extend(typed_like(&lookup["fill"], &dimension["columns"]));
+            types.extend(lookup["at"].as_str().map(|at| (at, "timestamp".into())));
+        }
+        types.into_iter().rev().collect()
     }
 }
 
@@ -266,24 +321,6 @@ fn block(text: &str, key: &str) -> Option<String> {
     let first = lines.next()?[key.len()..].trim();
     let rest = lines.map_while(|line| line.strip_prefix("  "));
     Some([first].into_iter().chain(rest).skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect())
-}
-
-/// The types of source columns, by name.
-type Types<'a> = BTreeMap<&'a str, String>;
-
-fn read_by_dimension(spec: &Value) -> Types<'_> {
-    let mut types = source_types(spec, ["business_key", "columns"]);
-    for (column, usual_type) in [
-        (&spec["source"]["effective_at"], "timestamp"),
-        (&spec["source"]["order_by"], "bigint"),
-        (&spec["deletes"]["column"], "boolean"),
-        (&spec["history"]["change_reason"]["from"], "string"),
-    ] {
-        if let Some(name) = name_of(column) {
-            types.entry(name).or_insert(column["type"].as_str().unwrap_or(usual_type).into());
-        }
-    }
-    types
 }
 
 fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -299,10 +336,4 @@ fn name_of(value: &Value) -> Option<&str> {
 fn type_of(column: &Value) -> String {
     let stated = column.get("type").unwrap_or(column);
     stated.as_str().map_or_else(|| stated.to_string(), String::from)
-}
-
-/// The type of each column in those sections of a spec, by its name in the source.
-fn source_types<'a>(spec: &'a Value, sections: [&str; 2]) -> Types<'a> {
-    let columns = sections.into_iter().flat_map(|section| entries(&spec[section]));
-    columns.map(|(name, column)| (column["from"].as_str().unwrap_or(name), type_of(column))).collect()
 }

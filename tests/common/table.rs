@@ -46,6 +46,13 @@ impl Table {
         Ok(self.rows.iter().map(|row| positions.iter().map(|&position| row[position].clone()).collect()).collect())
     }
 
+    /// The table without those of the columns that it has.
+    pub fn without(&self, columns: &[&str]) -> Self {
+        let is_kept = |name: &&String| !columns.iter().any(|column| column.eq_ignore_ascii_case(name));
+        let columns: Vec<_> = self.columns.iter().filter(is_kept).cloned().collect();
+        Self { rows: self.select(&columns).unwrap(), columns, types: Vec::new() }
+    }
+
     /// Compares with `expected`, in its columns and in any order. The error shows the rows that differ.
     pub fn matches(&self, expected: &Table) -> Result<(), String> {
         let actual = self.select(&expected.columns)?;

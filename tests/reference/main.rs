@@ -18,7 +18,8 @@ use random::scenario::{Kind, Scenario, Twins};
 
 #[test]
 fn gives_the_expected_rows_for_every_case() {
-    let failures: Vec<_> = case::all().iter().filter_map(|case| Some((case.name.clone(), run(case).err()?))).collect();
+    let failures: Vec<_> =
+        case::selected().iter().filter_map(|case| Some((case.name.clone(), run(case).err()?))).collect();
     failures.iter().for_each(|(name, failure)| eprintln!("==== {name}\n{failure}"));
     assert!(failures.is_empty());
 }
@@ -54,19 +55,18 @@ fn run(case: &Case) -> Result<(), String> {
             return Err(format!("load {number} was refused or repeated, and yet changed the table: {again:?}"));
         }
     }
-    let mut actual = model::table(&tables[&Subject::Dimension]);
-    let key = actual.position(case.surrogate_key())?;
-    actual.rows.retain(|row| row[key].as_deref() != Some("-1"));
-    actual.matches(&case.expect)
+    case.without_unknown_member(model::table(&tables[&Subject::Dimension]))?.matches(&case.expect)
 }
 
 /// Adds the placeholders that a case's fact load would.
 fn infer(case: &Case, tables: &mut BTreeMap<Subject, Simulation>, at: &str, facts: &[Row]) -> Result<(), String> {
     let fact = case.fact.as_ref().unwrap();
     let mut facts = Table { columns: case.fact_source.clone(), types: Vec::new(), rows: facts.to_vec() };
-    let key = facts.position(fact["key"].as_object().unwrap().keys().next().unwrap())?;
-    facts.rows.sort_by_key(|row| row[key].as_ref().map(|key| (key.len(), key.clone())));
-    let mut lookups: Vec<_> = fact["lookups"].as_object().unwrap().iter().collect();
+    let mut key_parts = fact["key"].as_object().into_iter().flat_map(|key| key.keys());
+    if let Some(key) = key_parts.find_map(|part| facts.position(part).ok()) {
+        facts.rows.sort_by_key(|row| row[key].as_ref().map(|key| (key.len(), key.clone())));
+    }
+    let mut lookups: Vec<_> = fact["lookups"].as_object().into_iter().flatten().collect();
     // In the order of the spec, which the parsed map has lost.
     lookups.sort_by_key(|(name, _)| case.sources()[1].1.find(&format!(" {name}:")));
     for (_, lookup) in lookups.into_iter().filter(|(_, lookup)| lookup["missing"] == "infer") {

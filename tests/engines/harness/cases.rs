@@ -76,11 +76,20 @@ impl Run<'_> {
     }
 
     fn changes_nothing(&mut self, step: &str, action: impl FnOnce(&mut Warehouse) -> Outcome) -> Outcome {
+        self.changes_only(&[], step, action)
+    }
+
+    fn changes_only(
+        &mut self,
+        columns: &[&str],
+        step: &str,
+        action: impl FnOnce(&mut Warehouse) -> Outcome,
+    ) -> Outcome {
         let before = self.state()?;
         action(&mut self.warehouse).map_err(|failure| failure.during(step))?;
         self.state = None;
         for ((name, before), (_, after)) in before.iter().zip(self.state()?) {
-            after.matches(before).map_err(|rows| format!("{step} changed {name}:\n{rows}"))?;
+            after.matches(&before.without(columns)).map_err(|rows| format!("{step} changed {name}:\n{rows}"))?;
         }
         Ok(())
     }
@@ -89,6 +98,7 @@ impl Run<'_> {
         let (case, (subject, rows)) = (self.case, load.batch());
         let (table, date) = (case.table_of(subject), load.at.as_deref());
         self.warehouse.stage(&case.staging_of(subject).table, rows)?;
+        self.warehouse.run_id.clone_from(&load.run_id);
         if let Some(code) = &load.fails {
             return self.changes_nothing("the refused load", |dw| dw.load_failing(table, date, code).map(drop));
         }
@@ -98,10 +108,11 @@ impl Run<'_> {
             Some(expected) => same_counts(expected, self.warehouse.load_counting(table, date)?)?,
             None => self.warehouse.load(table, date)?,
         }
-        if self.depth == Depth::Loads {
+        if self.depth == Depth::Loads || load.rerun == Some(false) {
             return Ok(());
         }
-        self.changes_nothing("running it again", |warehouse| {
+        let renewed = if subject == Subject::Fact { case.renewed_by_rerun() } else { Vec::new() };
+        self.changes_only(&renewed, "running it again", |warehouse| {
             if subject == Subject::Fact {
                 return warehouse.load(table, date);
             }
@@ -112,14 +123,8 @@ impl Run<'_> {
 
     fn compare(&mut self) -> Outcome {
         let mut tables = self.state()?.into_iter();
-        let (name, mut dimension) = tables.next().unwrap();
-        let key = dimension.position(self.case.surrogate_key())?;
-        let count = dimension.rows.len();
-        dimension.rows.retain(|row| row[key].as_deref() != Some("-1"));
-        let unknown = count - dimension.rows.len();
-        if unknown != usize::from(self.case.spec["unknown_member"] == true) {
-            return Err(format!("{name} has {unknown} unknown members").into());
-        }
+        let (name, dimension) = tables.next().unwrap();
+        let dimension = self.case.without_unknown_member(dimension)?;
         let target = self.warehouse.target;
         dimension.matches(&target.as_stored(&self.case.expect)).map_err(|rows| format!("{name} is wrong:\n{rows}"))?;
         if let (Some(expected), Some((name, facts))) = (&self.case.expect_facts, tables.next()) {
@@ -142,8 +147,11 @@ impl Run<'_> {
         if let (Some(table), Some(staging)) = (self.case.fact_table(), self.case.fact_staging()) {
             let found = self.warehouse.query_file(&format!("{table}/lookup.sql"))?.rows.len();
             let staged = self.warehouse.read(&staging.table)?.rows;
-            let distinct = staged.chunk_by(PartialEq::eq).count();
-            if !(distinct..=staged.len()).contains(&found) {
+            let fact = self.case.spec_of(Subject::Fact);
+            let thinning = [&fact["source"]["where"], &fact["source"]["order_by"], &fact["deletes"]];
+            let keeps_all = thinning.iter().all(|key| key.is_null());
+            let fewest = if keeps_all { staged.chunk_by(PartialEq::eq).count() } else { 0 };
+            if !(fewest..=staged.len()).contains(&found) {
                 return Err(format!("lookup.sql gives {found} rows for {} staged ones", staged.len()).into());
             }
         }

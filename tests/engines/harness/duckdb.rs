@@ -9,7 +9,7 @@ use serde_json::json;
 use super::bridge::{Bridge, Session};
 use super::engine::{SESSION_ZONE, counts_in};
 use super::script::{is_query, statements};
-use super::{Engine, Outcome, Target};
+use super::{Arguments, Engine, Outcome, Target};
 use crate::common::case::Counts;
 use crate::common::table::Table;
 
@@ -72,10 +72,12 @@ impl Engine for Duckdb {
         self.run(script).map(drop)
     }
 
-    fn load(&mut self, _table: &str, script: &str, date: Option<&str>, _report: bool) -> Outcome<Option<Counts>> {
-        match date {
-            Some(date) => self.execute(&format!("SET VARIABLE change_date = '{date}'"))?,
-            None => self.execute("RESET VARIABLE change_date")?,
+    fn load(&mut self, _table: &str, script: &str, given: Arguments, _report: bool) -> Outcome<Option<Counts>> {
+        for (name, value) in given.variables() {
+            match value {
+                Some(value) => self.execute(&format!("SET VARIABLE {name} = {}", self.literal(value)))?,
+                None => self.execute(&format!("RESET VARIABLE {name}"))?,
+            }
         }
         self.run(script)
     }

@@ -73,6 +73,32 @@ pub const SESSION_ZONE: &str = "America/Los_Angeles";
 /// What stands for `numeric` where every decimal has a scale. It holds any `bigint` too.
 pub const ANY_FRACTION: &str = "decimal(38,18)";
 
+/// What a load is called with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Arguments<'a> {
+    pub change_date: Option<&'a str>,
+    pub run_id: Option<&'a str>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn dated(change_date: &'a str) -> Self {
+        Self { change_date: Some(change_date), run_id: None }
+    }
+
+    /// As a script's variables.
+    pub fn variables(self) -> [(&'static str, Option<&'a str>); 2] {
+        [("change_date", self.change_date), ("run_id", self.run_id)]
+    }
+
+    /// As a procedure's, up to the last one that is given.
+    pub fn listed(self, engine: &dyn Engine) -> String {
+        let all = [self.change_date, self.run_id];
+        let given = all.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let literals = all[..given].iter().map(|value| value.map_or("NULL".into(), |text| engine.literal(text)));
+        literals.collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// One session. The defaults are standard SQL.
 pub trait Engine: Send {
     /// A second session on the same database.
@@ -95,7 +121,7 @@ pub trait Engine: Send {
     }
 
     /// Runs the load of `table`, whose `load.sql` is `script`. Without `report`, no result need be fetched.
-    fn load(&mut self, table: &str, script: &str, date: Option<&str>, report: bool) -> Outcome<Option<Counts>>;
+    fn load(&mut self, table: &str, script: &str, given: Arguments, report: bool) -> Outcome<Option<Counts>>;
 
     /// The engine's name for a type of the spec format, or for `numeric`. DuckDB knows each of the former by that name.
     fn type_name<'a>(&self, spec_type: &'a str) -> &'a str {

@@ -9,7 +9,7 @@ use postgres::types::Type;
 use postgres::{Client, Config, NoTls, SimpleQueryMessage};
 
 use super::engine::{SESSION_ZONE, counts_from};
-use super::{Engine, Failure, Outcome, environment};
+use super::{Arguments, Engine, Failure, Outcome, environment};
 use crate::common::case::Counts;
 use crate::common::table::Table;
 
@@ -63,11 +63,11 @@ impl Engine for Postgres {
         self.execute(script)
     }
 
-    fn load(&mut self, table: &str, _script: &str, date: Option<&str>, _report: bool) -> Outcome<Option<Counts>> {
+    fn load(&mut self, table: &str, _script: &str, given: Arguments, _report: bool) -> Outcome<Option<Counts>> {
         let (schema, name) = table.rsplit_once('.').ok_or("the table has no schema")?;
-        let argument = date.map(|date| self.literal(date)).unwrap_or_default();
+        let arguments = given.listed(self);
         self.notices.try_iter().for_each(drop);
-        self.execute(&format!("CALL {schema}.load_{name}({argument})"))?;
+        self.execute(&format!("CALL {schema}.load_{name}({arguments})"))?;
         Ok(self.notices.try_iter().find_map(|notice| counts_from(notice.strip_prefix(table)?.split(' '))))
     }
 

@@ -7,7 +7,7 @@ use dimgen::Dialect;
 use super::bridge::{Bridge, Session};
 use super::engine::{ANY_FRACTION, SESSION_ZONE, counts_in};
 use super::script::{is_query, statements};
-use super::{Engine, Outcome, Target, environment};
+use super::{Arguments, Engine, Outcome, Target, environment};
 use crate::common::case::Counts;
 use crate::common::table::Table;
 
@@ -65,8 +65,10 @@ impl Engine for Spark {
         statements(script, Dialect::Spark).into_iter().try_for_each(|statement| self.execute(statement))
     }
 
-    fn load(&mut self, _table: &str, script: &str, date: Option<&str>, report: bool) -> Outcome<Option<Counts>> {
-        self.execute(&date.map_or("RESET change_date".into(), |date| format!("SET change_date = {date}")))?;
+    fn load(&mut self, _table: &str, script: &str, given: Arguments, report: bool) -> Outcome<Option<Counts>> {
+        for (name, value) in given.variables() {
+            self.execute(&value.map_or(format!("RESET {name}"), |value| format!("SET {name} = {value}")))?;
+        }
         let mut counts = None;
         for statement in statements(script, Dialect::Spark) {
             if !is_query(statement) {

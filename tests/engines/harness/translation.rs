@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::bridge::{Bridge, Session};
 use super::engine::counts_in;
-use super::{Engine, Outcome};
+use super::{Arguments, Engine, Outcome};
 use crate::common::case::Counts;
 use crate::common::table::Table;
 
@@ -40,9 +40,9 @@ impl Engine for Translation {
         self.0.call("run", json!({"sql": script}))
     }
 
-    fn load(&mut self, table: &str, _script: &str, date: Option<&str>, _report: bool) -> Outcome<Option<Counts>> {
+    fn load(&mut self, table: &str, _script: &str, given: Arguments, _report: bool) -> Outcome<Option<Counts>> {
         let (schema, name) = table.rsplit_once('.').ok_or("the table has no schema")?;
-        let argument = date.map(|date| self.literal(date)).unwrap_or_default();
-        Ok(counts_in(&self.query_file(&format!("EXEC {schema}.load_{name} {argument};"))?))
+        let arguments = given.listed(self);
+        Ok(counts_in(&self.query_file(&format!("EXEC {schema}.load_{name} {arguments};"))?))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use dimgen::{Dialect, Files, Project};
 use serde_json::Value;
 
-use super::{Engine, Outcome, Target};
+use super::{Arguments, Engine, Outcome, Target};
 use crate::common::case::Counts;
 use crate::common::table::{Row, Table, rows, same_rows};
 
@@ -24,6 +24,8 @@ pub struct Warehouse {
     pub target: Target,
     pub engine: Box<dyn Engine>,
     pub files: Files,
+    /// What loads are given as their run id.
+    pub run_id: Option<String>,
     /// Goes before `dw` and `stg`.
     prefix: String,
     /// The engine's type for each column of each staging table.
@@ -42,7 +44,7 @@ impl Warehouse {
         let prefix = format!("t{}_{}_", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
         engine.execute(&format!("CREATE SCHEMA {prefix}dw"))?;
         engine.execute(&format!("CREATE SCHEMA {prefix}stg"))?;
-        Ok(Self { target, engine, files: Files::new(), prefix, staging: BTreeMap::new() })
+        Ok(Self { target, engine, files: Files::new(), run_id: None, prefix, staging: BTreeMap::new() })
     }
 
     /// Generates the specs, given as `Project::from_sources` takes them, and runs `deploy.sql`.
@@ -71,7 +73,8 @@ impl Warehouse {
     /// A second session on the same tables.
     pub fn another_session(&self) -> Outcome<Self> {
         let (files, prefix, staging) = (self.files.clone(), self.prefix.clone(), self.staging.clone());
-        Ok(Self { target: self.target, engine: self.engine.another_session(self.target)?, files, prefix, staging })
+        let engine = self.engine.another_session(self.target)?;
+        Ok(Self { target: self.target, engine, files, run_id: None, prefix, staging })
     }
 
     /// Runs `work` in that many new sessions, all starting together.
@@ -182,13 +185,17 @@ impl Warehouse {
 
     /// Runs a table's load, at the clock's time if there is no date. On Spark it fetches no result.
     pub fn load(&mut self, table: &str, date: Option<&str>) -> Outcome {
-        self.engine.load(&self.own(table), &self.file(&format!("{table}/load.sql"))?, date, false).map(drop)
+        self.run_load(table, date, false).map(drop)
     }
 
     /// Runs a dimension's load and reads its report.
     pub fn load_counting(&mut self, table: &str, date: Option<&str>) -> Outcome<Counts> {
-        let counts = self.engine.load(&self.own(table), &self.file(&format!("{table}/load.sql"))?, date, true)?;
-        Ok(counts.ok_or("the load reported no counts")?)
+        Ok(self.run_load(table, date, true)?.ok_or("the load reported no counts")?)
+    }
+
+    fn run_load(&mut self, table: &str, change_date: Option<&str>, report: bool) -> Outcome<Option<Counts>> {
+        let given = Arguments { change_date, run_id: self.run_id.as_deref() };
+        self.engine.load(&self.own(table), &self.file(&format!("{table}/load.sql"))?, given, report)
     }
 
     /// Runs a load that a guard must stop, and gives the engine's message.

@@ -3,7 +3,7 @@
 use dimgen::Dialect;
 
 use crate::common::table::{Row, same_rows};
-use crate::harness::{Outcome, Target, check_all};
+use crate::harness::{Arguments, Outcome, Target, check_all};
 use crate::random::awkward::Texts;
 use crate::random::seeds;
 
@@ -67,7 +67,7 @@ fn loaded(target: Target, mut texts: Texts, mark: String) -> Outcome<[Vec<Row>; 
                 let heading = lines.find_map(|line| line.strip_prefix("CREATE OR REPLACE PROCEDURE ")).unwrap();
                 engine.execute(&format!("CALL {}('{date}')", heading.rsplit_once('(').unwrap().0))?;
             } else {
-                engine.load("", script, Some(date), false)?;
+                engine.load("", script, Arguments::dated(date), false)?;
             }
         }
     }
