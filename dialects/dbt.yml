@@ -93,6 +93,8 @@ spellings:
   exact_native: "«dimgen_exact_native¦{0}»"
   differs: "«dimgen_differs¦{2}¦{3}»"
   strings_differ: "«dimgen_strings_differ¦{0}¦{1}»"
+  same_or_null: "«dimgen_same_or_null¦{0}¦{1}»"
+  same_string_or_null: "«dimgen_same_string_or_null¦{0}¦{1}»"
   sorted_string: "«dimgen_sorted_string¦{0}»"
   sorted_uuid: "«dimgen_sorted_uuid¦{0}»"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]

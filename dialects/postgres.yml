@@ -78,6 +78,9 @@ spellings:
   exact_native: 'CAST({0} AS text) COLLATE "C"'
   differs: "{2} IS DISTINCT FROM {3}"
   strings_differ: "{0} IS DISTINCT FROM {1}"
+  # IS NOT DISTINCT FROM can use neither an index nor a hash.
+  same_or_null: "ARRAY[{0}] = ARRAY[{1}]"
+  same_string_or_null: "ARRAY[CAST({0} AS text)] = ARRAY[CAST({1} AS text)]"
   sorted_string: '{0} COLLATE "C"'
   sorted_uuid: "{0}"
   highest_key: ["(SELECT COALESCE(MAX(numbered.{0}), 0) FROM ", " AS numbered WHERE numbered.{0} > 0)"]

@@ -74,6 +74,8 @@ spellings:
   exact_native: "IF({0} IS NULL, NULL, to_json(array({0})))"
   differs: "{2} IS DISTINCT FROM {3}"
   strings_differ: "{0} IS DISTINCT FROM {1}"
+  same_or_null: &same_or_null "{0} <=> {1}"
+  same_string_or_null: *same_or_null
   sorted_string: "{0}"
   sorted_uuid: "{0}"
   # Delta answers a bare MAX from its statistics, and reads no history.

@@ -84,6 +84,8 @@ spellings:
   exact_native: "CAST({0} AS varbinary(max)) + 0x01"
   differs: "({2} <> {3} OR ({0} IS NULL AND {1} IS NOT NULL) OR ({0} IS NOT NULL AND {1} IS NULL))"
   strings_differ: "COALESCE({0} + N'.', N'') <> COALESCE({1} + N'.', N'') COLLATE Latin1_General_100_BIN2"
+  same_or_null: &same_or_null "({0} = {1} OR ({0} IS NULL AND {1} IS NULL))"
+  same_string_or_null: *same_or_null
   sorted_string: "{0} COLLATE Latin1_General_100_BIN2"
   sorted_uuid: "CAST({0} AS char(36)) COLLATE Latin1_General_100_BIN2"
   highest_key: ["(SELECT COALESCE(MAX({0}), 0) FROM ", " AS numbered WHERE {0} > 0)"]

@@ -41,6 +41,8 @@ spellings:
   exact_native: "IF({0} IS NULL, NULL, TO_JSON_STRING({0}))"
   differs: "{2} IS DISTINCT FROM {3}"
   strings_differ: "{0} IS DISTINCT FROM {1}"
+  same_or_null: &same_or_null "({0} IS NOT DISTINCT FROM {1})"
+  same_string_or_null: *same_or_null
   sorted_string: "{0}"
   sorted_uuid: "{0}"
 

@@ -37,6 +37,8 @@ exact_binary: {key: spellings/exact_binary, takes: [value]}
 exact_native: {key: spellings/exact_native, takes: [value]}
 differs: {key: spellings/differs, takes: [left, right], holes: [left, right, left, right]}
 strings_differ: {key: spellings/strings_differ, takes: [left, right]}
+same_or_null: {key: spellings/same_or_null, takes: [left, right]}
+same_string_or_null: {key: spellings/same_string_or_null, takes: [left, right]}
 sorted_string: {key: spellings/sorted_string, takes: [value]}
 sorted_uuid: {key: spellings/sorted_uuid, takes: [value]}
 sha256: {key: hashing/sha256, takes: [value]}

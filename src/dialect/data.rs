@@ -129,6 +129,9 @@ pub(crate) struct Spellings {
     /// `{2}` and `{3}` are their exact forms.
     pub differs: Pattern,
     pub strings_differ: Pattern,
+    /// Equality under which NULL equals NULL, in a form by which the engine can join.
+    pub same_or_null: Pattern,
+    pub same_string_or_null: Pattern,
     /// A form that sorts in code point order.
     pub sorted_string: Pattern,
     pub sorted_uuid: Pattern,

@@ -11,6 +11,7 @@ use crate::model::Role;
 use crate::plan::column::Col;
 use crate::plan::key::Key;
 use crate::plan::query::Subject;
+use crate::plan::relation::Relation;
 use crate::plan::table::Table;
 use crate::sql::any;
 
@@ -37,6 +38,8 @@ fn of_dimension(table: &Arc<Table>) -> Value {
     let sql = table.sql.clone();
     context! {
         table => value(&table.relation()),
+        batch => value(&Relation::from(table.batch())),
+        resolved => value(&Relation::from(table.resolved())),
         label => sql.label(&spec.name),
         current_rows => value(&table.current_rows()),
         change_date => table.change_date.as_str(),
@@ -62,6 +65,7 @@ fn of_dimension(table: &Arc<Table>) -> Value {
         type1_5 => all(Role::ignores_null),
         type3 => all(Role::shifts),
         type3_memory => all(Role::remembers_shift),
+        with_markers => listed(table.marked()),
         surrogate_key => table.surrogate_key().map(column),
         row_key => column(&table.row_key),
         durable_key => one(Role::DurableKey),
@@ -148,6 +152,8 @@ impl Object for ColumnValue {
             "first" => names.first.as_str().into(),
             "last" => names.last.as_str().into(),
             "run" => names.run.as_str().into(),
+            "is_stated" => names.is_stated.as_deref().into(),
+            "default" => names.default.as_deref().into(),
             "previous" => follower(&names.previous),
             "current" => follower(&names.current),
             "changed_at" => follower(&names.changed_at),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::indexes;
 use crate::dialect::data::{Identity, Packaging, Staging};
-use crate::model::{Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, TableName, Upstream};
+use crate::model::{
+    Attribute, Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, TableName, Upstream, UserSql,
+};
 use crate::plan::defaults;
 use crate::plan::names::is_cte_name;
 use crate::sql::Sql;
@@ -96,9 +98,33 @@ impl Limits<'_> {
         }
     }
 
+    /// An `expr` or a `where`, which must stay in its place in a select list or a WHERE.
+    fn user_sql(&mut self, path: &[&str], user_sql: Option<&UserSql>) {
+        let (dialect, key) = (self.sql.dialect, path.last().copied().unwrap_or_default());
+        let Some(user_sql) = user_sql else { return };
+        let Some(text) = user_sql.in_dialect(dialect) else {
+            let help = format!("add `{dialect}: SQL` to it");
+            return self.refuse(path, &format!("`{key}`, which names only other dialects"), &help);
+        };
+        let whole = match key {
+            "where" => [
+                format!("SELECT 1 AS one FROM src WHERE {text}\n"),
+                format!("SELECT 1 AS one FROM src WHERE ({text}\n) AND 1 = 1"),
+            ],
+            _ => {
+                [format!("SELECT {text}\n AS one FROM src"), format!("SELECT CAST(({text}\n) AS int) AS one FROM src")]
+            }
+        };
+        if let Err(Fault { message, .. }) = whole.iter().try_for_each(|query| syntax::check_subquery(dialect, query)) {
+            let help = "valid SQL that is refused here can go into a view, named by `source.table`";
+            self.found.push(self.origin.error(path, "syntax", format!("`{key}`, as {dialect}: {message}")).help(help));
+        }
+    }
+
     fn column(&mut self, list: &str, column: &Column) {
         let path = [list, &column.name];
         self.stored_name(&path, &column.name);
+        self.user_sql(&[list, &column.name, "expr"], column.expr.as_ref());
         if column.from != column.name {
             self.name(&[list, &column.name, "from"], &column.from);
         }
@@ -124,16 +150,24 @@ impl Limits<'_> {
     fn dimension(&mut self, spec: &Dimension) {
         self.stored_table(&["dimension"], &spec.name);
         self.source(&spec.source.relation);
+        self.user_sql(&["source", "where"], spec.source.filter.as_ref());
+        self.user_sql(&["surrogate_key", "expr"], spec.given_key().and_then(|key| key.expr.as_ref()));
         if let Some(store) = spec.key_store() {
             self.stored_table(&["durable_key", "store"], store);
         }
         spec.business_key.iter().for_each(|column| self.column("business_key", column));
-        spec.attributes.iter().for_each(|attribute| self.column("columns", &attribute.column));
+        for Attribute { column, lookup, .. } in &spec.attributes {
+            self.column(if lookup.is_some() { "lookups" } else { "columns" }, column);
+            let read = lookup.iter().flat_map(|it| it.matches.iter().chain(it.fill.iter().map(|(_, from)| from)));
+            read.for_each(|name| self.name(&["lookups", &column.name], name));
+        }
+        spec.source.replaces.iter().for_each(|(part, from)| self.name(&["source", "replaces", part], from));
         for field in spec.fields() {
             let path: &[&str] = match (field.role, field.column) {
                 (_, Some(column)) if column.name == field.name => continue,
                 (_, Some(column)) => &["columns", &column.name],
                 (Role::SurrogateKey, _) => &["surrogate_key"],
+                (role, _) if role.is_audit() => &["audit"],
                 (Role::DurableKey, _) => &["durable_key"],
                 (Role::DeletedFlag, _) => &["deletes", "flag"],
                 (Role::InferredFlag | Role::InferredAt, _) => &["inferred"],

@@ -142,11 +142,9 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
         let shape = |spec: &Dimension| (spec.history.is_some(), spec.dates().is_some());
         let is_reshaped = shape(before) != (history.is_some(), new.spec.dates().is_some());
         refuse(is_reshaped, &["late"], "it gains or loses its history under `late: splice`", help);
-        let [was, is] = [old, new].map(|table| SideTable::new(table).order);
-        let is_reordered = match (was, is) {
-            (Some(was), Some(is)) => !columns::is_widening(&was, &is, dialect),
-            (was, is) => was.is_some() != is.is_some(),
-        };
+        let [was, is] = [old, new].map(|table| SideTable::new(table).orders);
+        let is_reordered =
+            was.len() != is.len() || was.iter().zip(&is).any(|(was, is)| !columns::is_widening(was, is, dialect));
         refuse(is_reordered, &["source", "order_by"], "`source.order_by` changes under `late: splice`", help);
     }
     is_sound

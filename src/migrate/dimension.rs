@@ -177,12 +177,12 @@ fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
     ];
 
     let read = new.key.columns.iter().chain(filled).map(|column| column.name.as_str());
-    let read: HashSet<_> = read.chain(dating.clone()).chain(["effective_at", "is_delete"]).collect();
+    let read: HashSet<_> = read.chain(dating.iter().map(String::as_str)).chain(["effective_at", "is_delete"]).collect();
     Fill {
         source: dimension::rows::source(new).judged(|name| read.contains(name)).query(),
         stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
         row_key: old.row_identity(),
         conditions: conditions.into_iter().flatten().collect(),
-        dating,
+        dating: dating.clone(),
     }
 }

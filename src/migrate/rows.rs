@@ -40,7 +40,7 @@ pub(super) struct Fill {
     pub row_key: Vec<Col>,
     pub conditions: Vec<String>,
     /// The source's columns that put one key's rows in order.
-    pub dating: Vec<&'static str>,
+    pub dating: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -26,6 +26,8 @@ pub(crate) struct Names {
     pub is_nullable: bool,
     /// With `unchanged_when`, the staged column that is 1 where a row states a value, and 0 for a marker or a delete.
     pub is_stated: Option<String>,
+    /// What such a column has where there is no value before a marker, if not NULL.
+    pub default: Option<String>,
     /// How it is lowered if it ignores case, and under which collation of dimgen's making.
     pub(super) lower_case: &'static Pattern,
     pub(super) collation: Option<String>,
@@ -51,6 +53,7 @@ impl Names {
             ignores_case: false,
             is_nullable: false,
             is_stated: None,
+            default: None,
             lower_case: &namer.sql.spell().lower_case,
             collation: None,
             old: String::new(),

@@ -45,6 +45,9 @@ pub(crate) struct Guard {
     #[serde(skip)]
     pub skipped: Option<LateRows>,
     pub required: Vec<RequiredMember>,
+    /// Faults that only a later stage shows.
+    pub of_later_stages: Vec<RowFault>,
+    pub given_keys: Option<GivenKeys>,
 }
 shape!(Guard, "queries/guards.sql");
 
@@ -73,7 +76,7 @@ pub(crate) struct DeleteLimit {
     pub is_deleting: String,
     /// The stored rows, and what makes one a live member.
     pub members: Fragment,
-    pub is_live: Vec<String>,
+    pub is_live: Vec<Fragment>,
 }
 
 /// How to find the late rows that history contradicts.
@@ -92,7 +95,37 @@ pub(crate) struct LateRows {
 pub(crate) struct RequiredMember {
     pub problem: String,
     pub join: Fragment,
-    pub found: String,
+    pub is_missing: String,
+}
+
+/// The rows `src` of a stage that meet a condition.
+#[derive(Clone, Serialize)]
+pub(crate) struct RowFault {
+    guard_order: u8,
+    problem: String,
+    rows: Relation,
+    condition: Fragment,
+}
+
+impl RowFault {
+    pub(super) fn bad_value(wording: Wording, cause: &str, rows: Stage, condition: Fragment) -> Self {
+        Self { guard_order: 3, problem: wording.problem("bad_value", cause), rows: rows.into(), condition }
+    }
+
+    pub(super) fn missing_member(problem: String, rows: Stage, condition: Fragment) -> Self {
+        Self { guard_order: 6, problem, rows: rows.into(), condition }
+    }
+}
+
+/// Members and the surrogate keys that the source gives must pair off, in the batch and with those stored.
+#[derive(Clone, Serialize)]
+pub(crate) struct GivenKeys {
+    pub has_another_key: String,
+    pub is_taken: String,
+    pub member_as_key: String,
+    /// The member and key of the stored row `dim`, and whether the row `src` has that key.
+    pub stored_pair: String,
+    pub has_same_key: String,
 }
 
 impl Guard {
@@ -146,6 +179,8 @@ impl Guard {
             late: None,
             skipped: None,
             required: Vec::new(),
+            of_later_stages: Vec::new(),
+            given_keys: None,
         }
     }
 
@@ -165,6 +200,14 @@ impl Guard {
     pub fn on_the_source_alone(mut self) -> Self {
         self.duplicates.iter_mut().for_each(|duplicates| duplicates.suspects = None);
         self
+    }
+
+    /// Whether it looks for anything but the faults that the source shows by itself, and a change date that is far ahead.
+    pub fn looks_beyond_the_source(&self) -> bool {
+        let of_dates = !self.change_date.is_empty() || !self.row_dates.is_empty();
+        let of_order = self.mixed_offsets.is_some() || self.runs_backwards.is_some();
+        let of_history = self.delete_limit.is_some() || self.late.is_some() || self.given_keys.is_some();
+        of_dates || of_order || of_history || !self.required.is_empty() || !self.of_later_stages.is_empty()
     }
 
     /// SQL for the error's text, over a row of the query.

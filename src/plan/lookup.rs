@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::column::{Col, is_stage};
+use super::fault::Wording;
 use super::relation::{Fragment, fragment};
 use super::table::Table;
 use crate::model::{DataType, Grain, Lookup, Missing, Role, WhenNull};
@@ -32,6 +33,11 @@ pub(crate) struct Join {
 }
 
 impl Input {
+    pub fn column(&self) -> &Col {
+        let (Self::Stored(column) | Self::Staged(column)) = self;
+        column
+    }
+
     fn is_stored(&self) -> bool {
         matches!(self, Self::Stored(_))
     }
@@ -77,6 +83,12 @@ impl Join {
             is_fixed if is_fixed.is_empty() => is_missing,
             is_fixed => format!("{is_missing} AND CASE WHEN {is_fixed} THEN 0 ELSE 1 END = 1"),
         }
+    }
+
+    /// SQL for the problem of a row that [is missing](Self::is_missing).
+    pub fn no_version(&self, wording: Wording) -> String {
+        let dimension = wording.sql.renamed(&self.table.spec.name);
+        wording.problem("missing_member", &format!("{dimension} has no version to give {}", self.column.label))
     }
 
     /// What a NULL gives, and the special members, which a row gets whatever its date.
@@ -149,7 +161,7 @@ impl Join {
     /// The date of the fact `alias`, cut to the dimension's grain.
     pub fn date(&self, alias: &str) -> Option<String> {
         let (sql, spec) = (&*self.table.sql, &self.table.spec);
-        let (Input::Stored(column) | Input::Staged(column)) = self.at.as_ref()?;
+        let column = self.at.as_ref()?.column();
         let column = self.at_in_own_zone.as_ref().filter(|_| is_stage(alias)).unwrap_or(column);
         let value = column.on(alias);
         Some(match (&column.data_type, spec.grain) {
@@ -163,9 +175,14 @@ impl Join {
 
     /// The LEFT JOIN, for the fact `alias`.
     pub fn clause(&self, alias: &str) -> Fragment {
+        self.clause_at(alias, self.date(alias))
+    }
+
+    /// The same at `date`, which is in the dimension's grain. Without one it finds the current version.
+    pub fn clause_at(&self, alias: &str, date: Option<String>) -> Fragment {
         let (table, dim) = (&self.table, &self.alias);
         let nearest = self.spec.nearest && table.spec.history.is_some();
-        let (rows, conditions) = match self.date(alias).filter(|_| table.spec.dates().is_some()) {
+        let (rows, conditions) = match date.filter(|_| table.spec.dates().is_some()) {
             // Each version stands until the next one starts, and the first also for the time before it.
             Some(date) if nearest => {
                 let has_started =

@@ -8,8 +8,8 @@ use crate::sql::Sql;
 /// The aliases, work columns and variables of the templates. A test holds this list against them.
 const WORK_NAMES: &str = "
     action by_member cause changed_names check_name checked_rows chg copy_number delete_tick deleted_at different_rows
-    dim dim_ended dim_first dim_key effective_at end_tick error_code fact first_problem first_start first_tick
-    guard_order handover_tick is_copy is_delete is_insert is_planned is_stored key_store key_tick last_tick load_date
+    dim dim_ended dim_first dim_key dim_then effective_at end_tick error_code fact first_problem first_start first_tick
+    guard_order handover_tick is_copy is_delete is_insert is_planned is_stored key_store key_tick last_tick link_1 load_date
     must_start never new_durable_key new_key next_start offending_key overwrite p_change_date p_run_id phase problem
     problems rank_in_kind rank_in_tick rank_in_version reason row_order seen src start_tick starts_at step table_name
     tick v_counts v_load_date v_problem v_run_id v_started_at values_run ver version_rank version_reason

@@ -25,6 +25,15 @@ pub(crate) trait Naming: Send + Sync {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stage {
     Source,
+    /// The rows to apply, where those are not the source's as they stand, and the same without markers.
+    Batch,
+    Resolved,
+    /// The values of `deletes.within` that the batch holds.
+    Scopes,
+    /// The new members that take over a durable key.
+    Heirs,
+    Parents,
+    Positions,
     /// The last versions of members that are back after a delete.
     Returned,
     Stored,
@@ -55,6 +64,12 @@ impl Stage {
             Self::UnseenKeys(number) => return format!("new_keys_{number}"),
             Self::Merge(number) => return format!("merge_{number}"),
             Self::Source => "source",
+            Self::Batch => "batch",
+            Self::Resolved => "resolved",
+            Self::Scopes => "scopes",
+            Self::Heirs => "heirs",
+            Self::Parents => "parents",
+            Self::Positions => "positions",
             Self::Returned => "returned",
             Self::Stored => "stored",
             Self::Events => "events",
@@ -94,11 +109,12 @@ macro_rules! cte_names {
 }
 
 cte_names! {
-    Arrivals "arrivals", Carried "carried", Compared "compared", Copies "copies", Counted "counted", Grouped "grouped",
-    HandedOver "handed_over", Kept "kept", Keyed "keyed", Latest "latest", Lineage "lineage", Marked "marked",
-    Mentions "mentions", Paired "paired", Ranked "ranked", Replayed "replayed", Staged "staged",
-    StoredRows "stored_rows", TheirVersions "their_versions", Timeline "timeline", Traced "traced", Unseen "unseen",
-    Wanted "wanted", WithDeletes "with_deletes", WithoutCurrent "without_current",
+    Arrivals "arrivals", Carried "carried", Compared "compared", Copies "copies", Counted "counted",
+    Fresh "fresh_rows", Grouped "grouped", HandedOver "handed_over", Kept "kept", Keyed "keyed", Latest "latest",
+    Lineage "lineage", Links "key_links", Marked "marked", Mentions "mentions", Newcomers "new_parents",
+    Paired "paired", Ranked "ranked", Replayed "replayed", Staged "staged", StoredRows "stored_rows",
+    TheirVersions "their_versions", Timeline "timeline", Traced "traced", Unseen "unseen", Wanted "wanted",
+    WithDeletes "with_deletes", WithoutCurrent "without_current",
 }
 
 /// SQL that may mention relations.

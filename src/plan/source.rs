@@ -6,8 +6,8 @@ use super::fault::Fault;
 use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Named, Relation, named};
 use crate::dialect::data::Packaging;
-use crate::model::{Column, DataType, Upstream};
-use crate::sql::{Sql, layout};
+use crate::model::{Column, DataType, DeleteColumn, DeleteValue, Upstream, UserSql};
+use crate::sql::{Sql, join, layout};
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Source {
@@ -16,19 +16,16 @@ pub(crate) struct Source {
     /// The first that holds of a row is its `problem`, which makes it a `bad_value`.
     faults: Vec<Fault>,
     no_problem: String,
-    delete_marker: Option<DeleteMarker>,
+    /// `source.where`.
+    filter: Option<String>,
+    /// What a subquery works out once for each row, the source's columns that it passes on, and its last line.
+    computed: Vec<Named>,
+    read: Vec<String>,
+    fence: &'static str,
+    /// What a row must meet besides the filter. It may read what is computed.
+    kept: Option<String>,
 }
 shape!(Source, "queries/source.sql");
-
-/// Many of a row's values ask whether it is a delete, so a subquery works that out once, as `dimgen_delete`.
-#[derive(Clone, Serialize)]
-struct DeleteMarker {
-    /// The source's columns that are read.
-    read: Vec<String>,
-    is_true: String,
-    is_false: String,
-    fence: &'static str,
-}
 
 const PROBLEM: &str = "problem";
 pub(super) const IS_DELETE: &str = "src.dimgen_delete = 1";
@@ -62,102 +59,170 @@ impl Source {
 pub(super) struct Reader<'a> {
     sql: &'a Sql,
     source: Source,
-    read: Vec<String>,
+    /// The columns that have an `expr`.
+    computable: Vec<&'a Column>,
+}
+
+/// A value of the source, as a message names it and as SQL reads it.
+#[derive(Clone)]
+pub(super) struct Raw {
+    pub label: String,
+    pub sql: String,
 }
 
 impl<'a> Reader<'a> {
-    /// It starts with the key: each part, its staged name and its value.
-    pub fn new(sql: &'a Sql, upstream: &Upstream, key: Vec<(&Column, &String, String)>) -> Self {
+    /// `columns` are all that the table reads from the source.
+    pub fn new(
+        sql: &'a Sql,
+        upstream: &Upstream,
+        filter: Option<&UserSql>,
+        columns: impl IntoIterator<Item = &'a Column>,
+    ) -> Self {
         let relation = match upstream {
             Upstream::Table(table) => Relation::from(table).into(),
             Upstream::Query(query) => format!("(\n    {}\n)", layout::unbroken(query)).into(),
             Upstream::Ref(model) => Relation::Model(model.clone()).into(),
         };
-        let no_problem = sql.null(&DataType::String(Some(1)));
-        let source = Source { relation, inputs: Vec::new(), faults: Vec::new(), no_problem, delete_marker: None };
-        let mut reader = Self { sql, source, read: Vec::new() };
-
-        for (part, name, value) in key {
-            let raw = reader.raw(&part.from);
-            reader.stage(name, value);
-            reader.refuse_loss(&part.from, &part.data_type, true);
-            reader.refuse_too_long(&part.name, &raw, &part.data_type, true);
-        }
-        reader
+        let source = Source {
+            relation,
+            inputs: Vec::new(),
+            faults: Vec::new(),
+            no_problem: sql.null(&DataType::String(Some(1))),
+            filter: filter.map(|filter| sql.of_user(filter)),
+            computed: Vec::new(),
+            read: Vec::new(),
+            fence: &sql.spell().fence,
+            kept: None,
+        };
+        Self { sql, source, computable: columns.into_iter().filter(|column| column.expr.is_some()).collect() }
     }
 
     /// The source's column, as it is.
-    pub fn raw(&mut self, column: &str) -> String {
-        let raw = read(self.sql, column);
-        if !self.read.iter().any(|known| known.eq_ignore_ascii_case(&raw)) {
-            self.read.push(raw.clone());
+    pub fn raw(&mut self, column: &str) -> Raw {
+        let sql = read(self.sql, column);
+        if !self.source.read.iter().any(|known| known.eq_ignore_ascii_case(&sql)) {
+            self.source.read.push(sql.clone());
         }
-        raw
+        Raw { label: column.into(), sql }
+    }
+
+    /// What the source gives for a stored column: its `from`, or its `expr`.
+    pub fn value(&mut self, column: &Column) -> Raw {
+        let Some(expr) = &column.expr else { return self.raw(&column.from) };
+        let name = self.sql.name(&self.sql.shortened(&format!("dimgen_expr_{}", column.name)));
+        if !self.source.computed.iter().any(|known| known.name == name) {
+            self.source.computed.push(named(&name, self.sql.of_user(expr)));
+        }
+        Raw { label: column.name.clone(), sql: format!("src.{name}") }
+    }
+
+    /// What a lookup means by that name: a computed column, or else one of the source's.
+    pub fn named(&mut self, name: &str) -> Raw {
+        match self.computable.iter().copied().find(|column| column.name.eq_ignore_ascii_case(name)) {
+            Some(column) => self.value(column),
+            None => self.raw(name),
+        }
     }
 
     pub fn stage(&mut self, name: &str, value: impl Into<Fragment>) {
         self.source.inputs.push(named(name, value));
     }
 
+    /// Leaves out the rows of which `condition` is not true.
+    pub fn keep_only(&mut self, condition: String) {
+        self.source.kept = Some(condition);
+    }
+
     pub fn refuse(&mut self, condition: String, cause: &str) {
         self.source.faults.push(Fault { condition, problem: self.sql.text(cause) });
     }
 
-    pub fn refuse_null(&mut self, label: &str, raw: &str) {
-        self.refuse(format!("{raw} IS NULL"), &format!("{label} is NULL"));
+    pub fn refuse_null(&mut self, label: &str, raw: &Raw) {
+        self.refuse(format!("{} IS NULL", raw.sql), &format!("{label} is NULL"));
     }
 
     /// Refuses a value that says something else in that type. Rounding an `identifying` one would name another member.
-    pub fn refuse_loss(&mut self, column: &str, data_type: &DataType, identifying: bool) {
-        let raw = self.raw(column);
-        if let Some(condition) = self.sql.is_blank(&raw, data_type) {
-            self.refuse(condition, &format!("{column} is blank"));
+    pub fn refuse_loss(&mut self, Raw { label, sql: raw }: &Raw, data_type: &DataType, identifying: bool) {
+        if let Some(condition) = self.sql.is_blank(raw, data_type) {
+            self.refuse(condition, &format!("{label} is blank"));
         }
         let cause = match data_type {
             DataType::Decimal { .. } if !identifying => return,
-            DataType::Decimal { .. } => format!("{column} has more decimals than {data_type} keeps"),
-            _ => format!("{column} has a fraction"),
+            DataType::Decimal { .. } => format!("{label} has more decimals than {data_type} keeps"),
+            _ => format!("{label} has a fraction"),
         };
-        self.sql.is_rounded(&raw, data_type).into_iter().for_each(|condition| self.refuse(condition, &cause));
+        self.sql.is_rounded(raw, data_type).into_iter().for_each(|condition| self.refuse(condition, &cause));
     }
 
-    pub fn refuse_too_long(&mut self, label: &str, raw: &str, data_type: &DataType, is_key: bool) {
-        if let Some((condition, size)) = self.sql.is_too_long(raw, data_type, is_key) {
+    pub fn refuse_too_long(&mut self, label: &str, raw: &Raw, data_type: &DataType, is_key: bool) {
+        if let Some((condition, size)) = self.sql.is_too_long(&raw.sql, data_type, is_key) {
             self.refuse(condition, &format!("{label} is longer than {size}"));
         }
     }
 
-    /// All that a value must be to go into the column.
+    /// All that a value must be to go into a part of a key. A NULL is the guard's to judge.
+    pub fn check_key(&mut self, part: &Column) {
+        let raw = self.value(part);
+        self.refuse_loss(&raw, &part.data_type, true);
+        self.refuse_too_long(&part.name, &raw, &part.data_type, true);
+    }
+
+    /// All that a value must be to go into any other column.
     pub fn check(&mut self, column: &Column, identifying: bool) {
-        let raw = self.raw(&column.from);
-        if !column.nullable {
-            self.refuse_null(&column.name, &raw);
-        }
-        self.refuse_loss(&column.from, &column.data_type, identifying);
+        let raw = self.value(column);
+        self.require(column, &raw);
+        self.refuse_loss(&raw, &column.data_type, identifying);
         self.refuse_too_long(&column.name, &raw, &column.data_type, false);
     }
 
-    /// Reads `deletes.column`. What is refused from here on is no fault in a delete.
-    pub fn mark_deletes(&mut self, column: &str) {
-        let (sql, raw) = (self.sql, read(self.sql, column));
-        let (is_true, is_false) = (sql.says(&raw, true), format!("{raw} IS NULL OR {}", sql.says(&raw, false)));
-        self.source.delete_marker =
-            Some(DeleteMarker { read: Vec::new(), is_true, is_false, fence: &sql.spell().fence });
-        self.refuse("src.dimgen_delete IS NULL".into(), &format!("{column} is neither true nor false"));
+    /// Refuses a NULL, unless the column takes one or has a `default` for it.
+    pub fn require(&mut self, column: &Column, raw: &Raw) {
+        if !column.nullable && column.default.is_none() {
+            self.refuse_null(&column.name, raw);
+        }
+    }
+
+    /// Reads `deletes.column` as `src.dimgen_delete`. What is refused from here on is no fault in a delete.
+    pub fn mark_deletes(&mut self, column: &DeleteColumn) {
+        let (sql, raw) = (self.sql, read(self.sql, &column.name));
+        let value = if column.values.is_empty() {
+            self.refuse("src.dimgen_delete IS NULL".into(), &format!("{} is neither true nor false", column.name));
+            let (is_true, is_false) = (sql.says(&raw, true), sql.says(&raw, false));
+            format!("CASE\n    WHEN {is_true} THEN 1\n    WHEN {raw} IS NULL OR {is_false} THEN 0\nEND")
+        } else {
+            let is_value = |value: &DeleteValue| match value {
+                DeleteValue::Boolean(truth) => sql.says(&raw, *truth),
+                DeleteValue::Number(number) => sql.says_number(&raw, *number),
+                DeleteValue::Text(text) => sql.says_text(&raw, text),
+            };
+            let arms = column.values.iter().map(|value| format!("    WHEN {} THEN 1\n", is_value(value)));
+            format!("CASE\n{}    ELSE 0\nEND", join(arms, ""))
+        };
+        // Many of a row's values ask whether it is a delete.
+        self.source.computed.push(named("dimgen_delete", value));
         self.source.faults.push(Fault { condition: IS_DELETE.into(), problem: "NULL".into() });
     }
 
     pub fn finish(self) -> Source {
-        let (mut source, read) = (self.source, self.read);
+        let mut source = self.source;
         let mut conditions = std::collections::HashSet::new();
         source.faults.retain(|fault| conditions.insert(fault.condition.clone()));
         source.faults.pop_if(|fault| fault.condition == IS_DELETE);
-        source.delete_marker = source.delete_marker.map(|marker| DeleteMarker { read, ..marker });
+        if let (Some(filter), Some(kept), true) = (&source.filter, &source.kept, source.computed.is_empty()) {
+            (source.kept, source.filter) = (Some(format!("({filter})\n    AND {kept}")), None);
+        }
         // dbt's shared guard reads the column in any case.
         if self.sql.can().packaging == Packaging::DbtProject { source.judged(|_| true) } else { source }
     }
 }
 
-pub(crate) fn read(sql: &Sql, source_column: &str) -> String {
+/// A staged value, with the column's `default` in the place of a NULL.
+pub(super) fn or_default(sql: &Sql, column: &Column, staged: String) -> String {
+    column.default.as_ref().map_or(staged.clone(), |default| {
+        format!("COALESCE({staged}, {})", sql.typed_constant(default, &column.data_type))
+    })
+}
+
+fn read(sql: &Sql, source_column: &str) -> String {
     format!("src.{}", sql.name(source_column))
 }

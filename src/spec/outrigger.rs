@@ -22,6 +22,7 @@ pub(super) fn attributes(file: Value, owner: &Dimension, catalog: &Catalog) -> V
         attribute.column.default = target.unknown_member.as_ref().map(|member| member.key.clone());
         attribute.column.description.clone_from(&lookup.description);
         attribute.markers = marker.as_ref().and_then(|marker| markers(marker, target)).unwrap_or_default();
+        check_feed(block, attribute, target, owner);
         if target.name == owner.name {
             check_parent(block, attribute, &lookup, owner);
         }
@@ -35,6 +36,17 @@ fn markers(marker: &Marker, target: &Dimension) -> Option<Vec<Marker>> {
     target.business_key.iter().map(|part| marker_for(marker, &part.data_type)).collect()
 }
 
+fn check_feed(block: Block, attribute: &Attribute, target: &Dimension, owner: &Dimension) {
+    if attribute.rule == Rule::Type1_5 && !attribute.markers.is_empty() {
+        let help = "use `scd: 2`, or put `unchanged_when` on the columns that need it";
+        block.value.conflict("a Type 1.5 lookup cannot go with `source.unchanged_when`", help);
+    }
+    if owner.source.is_sequence && target.dates().is_some() && target.time_zone.name != owner.time_zone.name {
+        let message = format!("with `source.sequence`, `{}` must be on this dimension's clock", target.name);
+        block.value.conflict(message, "give both one `history.time_zone`");
+    }
+}
+
 fn check_parent(block: Block, attribute: &Attribute, lookup: &Lookup, owner: &Dimension) {
     let refuse = |holds: bool, what: &str, help: &str| {
         holds.then(|| block.value.conflict(format!("a dimension that looks itself up {what}"), help))
@@ -44,6 +56,12 @@ fn check_parent(block: Block, attribute: &Attribute, lookup: &Lookup, owner: &Di
     if lookup.returns_durable_key {
         let what = "by durable key cannot have `source.replaces`";
         refuse(!owner.source.replaces.is_empty(), what, "use `scd: 1` and the surrogate key");
+        let is_read_only = owner.key_store().is_some() && owner.written_store().is_none();
+        refuse(
+            is_read_only,
+            "by durable key cannot have a `read_only` store",
+            "look up the dimension that fills the store",
+        );
         return;
     }
     let is_type_1 = matches!(attribute.rule, Rule::Type1 { .. });

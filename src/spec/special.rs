@@ -16,7 +16,8 @@ pub(super) fn read(spec: Block, dimension: &mut Dimension) {
     let others = spec.get("special_members").map(|value| value.entries("NAME: {key, values}")).unwrap_or_default();
     if let Some(one_too_many) = others.get(MOST_MEMBERS) {
         let message = format!("there are more than {MOST_MEMBERS} special members");
-        return drop(one_too_many.fail::<()>("limit", message, "load the others from the source"));
+        one_too_many.fail::<()>("limit", message, "load the others from the source");
+        return;
     }
     let Some(key_type) = key_type(dimension) else {
         let help = "remove it: facts could not point at it";

@@ -3,6 +3,7 @@
 pub(crate) mod fold;
 mod hash;
 pub(crate) mod layout;
+mod matching;
 mod names;
 mod reading;
 mod values;

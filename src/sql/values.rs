@@ -82,11 +82,6 @@ impl Sql {
         layout::unbroken(text) + if text.contains("--") { "\n" } else { "" }
     }
 
-    /// Equality under which NULL equals NULL, in a form that the engine can hash.
-    pub fn same_or_null(&self, left: &str, right: &str, _: &DataType) -> String {
-        format!("({left} = {right} OR ({left} IS NULL AND {right} IS NULL))")
-    }
-
     pub fn moment(&self, at: DateTime, grain: Grain) -> String {
         match (grain, self.finer_type(at)) {
             (Grain::Date, _) => self.spell().date.of(&self.moment_text(at, grain)),

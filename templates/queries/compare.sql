@@ -69,8 +69,11 @@ SELECT
     CASE WHEN {{ overwrites_nothing }} THEN 0
         WHEN {{ overwrites }} THEN 1 ELSE 0 END AS overwrite,
     {% endif %}
-FROM {{ stage.source }} AS src
+FROM {{ resolved }} AS src
 {{ 'FULL' if absent else 'LEFT' }} JOIN {{ cte.latest if latest_filter else current_rows }} AS dim ON {{ joined_on }}
+{% if scope %}
+{{ scope }}
+{% endif %}
 {% endmacro %}
 
 {% macro copies() %}

@@ -19,7 +19,7 @@ SELECT
     MAX(tick) OVER (PARTITION BY {{ member('') }}) AS last_tick,
     {% endif %}
     ROW_NUMBER() OVER (PARTITION BY {{ member('') }}{{ ', tick' if effective_at else '' }} ORDER BY {{ rows.latest_first }}) AS rank_in_tick
-FROM {{ input or stage.source }}
+FROM {{ input or resolved }}
 {% endmacro %}
 
 {% macro with_deletes() %}
@@ -57,7 +57,7 @@ SELECT
     {{ change_date }},
     1
 FROM {{ stage.stored }} AS dim
-WHERE NOT EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ same_key('dim', 'src') }})
+WHERE NOT EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ same_key('dim', 'src') }})
     {% for condition in is_live %}
     AND {{ condition }}
     {% endfor %}

@@ -4,6 +4,6 @@ SELECT
     key_store.{{ c.stored }} AS {{ c }},
     {% endfor %}
 {{ into }}FROM {{ key_store }} AS key_store
-WHERE EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ same_key('key_store', 'src') }})
-    AND EXISTS (SELECT 1 FROM {{ table }} AS dim WHERE {{ same_key('dim', 'key_store') }} AND dim.{{ durable_key.stored }} = -1)
+WHERE EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ same_key('key_store', 'src') }})
+    AND EXISTS (SELECT 1 FROM {{ table }} AS dim WHERE {{ same_key('dim', 'key_store') }} AND dim.{{ durable_key.stored }} = {{ unknown }})
 {% endmacro %}

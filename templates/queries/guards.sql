@@ -75,8 +75,33 @@ UNION ALL SELECT 5, {{ late.problem }}, {{ key_list('chg') }}
 UNION ALL SELECT 6, {{ lookup.problem }}, {{ key_list('src') }}
 FROM {{ stage.source }} AS src
 {{ lookup.join }}
-WHERE {{ lookup.found }} IS NULL
+WHERE {{ lookup.is_missing }}
 {% endfor %}
+{% for fault in of_later_stages %}
+UNION ALL SELECT {{ fault.guard_order }}, {{ fault.problem }}, {{ key_list('') }}
+FROM {{ fault.rows }} AS src
+WHERE {{ fault.condition }}
+{% endfor %}
+{% if given_keys %}
+UNION ALL SELECT 3, CASE
+    WHEN dimgen_keys > 1 THEN {{ given_keys.has_another_key }}
+    ELSE {{ given_keys.is_taken }}
+END, {{ key_list('') }}
+FROM (
+    SELECT
+        {{ key_list('') }},
+        COUNT(*) OVER (PARTITION BY {{ key_list('') }}) AS dimgen_keys,
+        COUNT(*) OVER (PARTITION BY {{ surrogate_key }}) AS dimgen_members
+    FROM (
+        SELECT {{ given_keys.member_as_key }}, {{ surrogate_key }} FROM {{ batch }} WHERE {{ surrogate_key }} IS NOT NULL
+        UNION SELECT {{ given_keys.stored_pair }} FROM {{ table }} AS dim
+        WHERE EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ same_key('dim', 'src') }})
+        UNION SELECT {{ given_keys.stored_pair }} FROM {{ table }} AS dim
+        WHERE EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ given_keys.has_same_key }})
+    ) AS different_rows
+) AS checked_rows
+WHERE dimgen_keys > 1 OR dimgen_members > 1
+{% endif %}
 {% for fault in ([far_future] if far_future else []) + change_date %}
 UNION ALL SELECT 0, {{ fault.problem }}{% for c in keys %}, NULL{% endfor +%}
 {{ no_table }}WHERE {{ fault.condition }}

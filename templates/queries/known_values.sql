@@ -2,7 +2,20 @@
 
 {% macro result() %}
 SELECT
-    {% for name in keys + type0 + replaced + others + (type3_memory if 'is_copy' in others else []) %}
+    {% for c in keys + type0 + replaced %}
+    {% if splice and c.is_stated %}
+    CASE WHEN src.{{ c.is_stated }} = 1 THEN src.{{ c }} ELSE FIRST_VALUE(src.{{ c }}) OVER (
+        {{ each_tick }}
+        ORDER BY src.{{ c.is_stated }} DESC, {{ latest_first }} ROWS UNBOUNDED PRECEDING
+    ) END AS {{ c }},
+    {% else %}
+    src.{{ c }},
+    {% endif %}
+    {% endfor %}
+    {% for c in with_markers if splice %}
+    MAX(src.{{ c.is_stated }}) OVER ({{ each_tick }}) AS {{ c.is_stated }},
+    {% endfor %}
+    {% for name in others + (type3_memory if 'is_copy' in others else []) %}
     src.{{ name }},
     {% endfor %}
     {% for c in type1_5 %}

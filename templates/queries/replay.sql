@@ -19,9 +19,9 @@ SELECT
     {% if deletes %}
     ROW_NUMBER() OVER ({{ each_tick }}, {{ is_delete }} ORDER BY {{ latest_first }}) AS rank_in_kind,
     {% endif %}
-    ROW_NUMBER() OVER ({{ each_tick }} ORDER BY {{ latest_first }}{{ ', ' ~ is_delete ~ ' DESC' if deletes else '' }}) AS rank_in_tick
+    ROW_NUMBER() OVER ({{ each_tick }} ORDER BY {{ last_in_tick }}) AS rank_in_tick
 FROM {{ side_table }} AS seen
-WHERE EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ same_key('seen', 'src') }})
+WHERE EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ same_key('seen', 'src') }})
 {% endmacro %}
 
 {% macro replayed() %}

@@ -1,6 +1,6 @@
 {% macro without_current() %}
 SELECT {{ key_list('src') }}
-FROM {{ stage.source }} AS src
+FROM {{ batch }} AS src
 WHERE NOT EXISTS (SELECT 1 FROM {{ table }} AS dim WHERE {{ same_key('dim', 'src') }} AND {{ is_current('dim') }})
 {% endmacro %}
 

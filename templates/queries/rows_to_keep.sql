@@ -16,7 +16,7 @@ SELECT
     MAX(dimgen_instant) OVER (
         PARTITION BY {{ member('') }} ORDER BY effective_at, dimgen_instant DESC ROWS UNBOUNDED PRECEDING
     ) AS dimgen_latest_instant
-FROM {{ stage.source }} AS src
+FROM {{ batch }} AS src
 {% endmacro %}
 
 {% macro arrivals() %}
@@ -24,17 +24,20 @@ SELECT
     {% for item in rows.keys + rows.values %}
     {{ item }},
     {% endfor %}
+    {% for c in with_markers %}
+    {{ c.is_stated }},
+    {% endfor %}
     {% for c in type3_memory %}
     {{ c.null }} AS {{ c }},
     {% endfor %}
-    {% if order_by %}
-    row_order,
-    {% endif %}
+    {% for name in orders %}
+    {{ name }},
+    {% endfor %}
     tick,
     effective_at,
     {{ 'is_delete' if deletes else '0 AS is_delete' }},
     0 AS is_copy{{ ', 0 AS dimgen_is_kept' if kept else '' }}
-FROM {{ batch }}
+FROM {{ arriving }}
 {% if has_instants %}
 WHERE dimgen_instant = dimgen_latest_instant
 {% endif %}
@@ -63,7 +66,7 @@ SELECT
     {% endfor %}
     1
 FROM {{ side_table }} AS seen
-WHERE EXISTS (SELECT 1 FROM {{ stage.source }} AS src WHERE {{ kept[1] }})
+WHERE EXISTS (SELECT 1 FROM {{ batch }} AS src WHERE {{ kept[1] }})
 {% endif %}
 {% endmacro %}
 

@@ -1,6 +1,21 @@
 {% import 'queries/common.sql' as common %}
 
+{% macro listed(member) %}
+{% for part in member %}{{ part.value }} AS {{ part.name }}{{ '' if loop.last else ', ' }}{% endfor %}
+{%- endmacro %}
+
 {% macro result() %}
+{% if redelivered %}
+SELECT DISTINCT {{ listed(members[1]) }}
+{{ into }}FROM {{ stage.source }} AS src
+JOIN {{ redelivered[0] }} AS seen ON {{ same_key('seen', 'src') }}
+WHERE {{ redelivered[1] }}
+{% if late %}
+UNION SELECT {{ listed(members[0]) }}
+{{ common.contradicted(late) }}
+{% endif %}
+{% else %}
 SELECT DISTINCT {{ key_list('chg') }}
 {{ into }}{{ common.contradicted(late) }}
+{% endif %}
 {% endmacro %}

@@ -10,20 +10,30 @@ SELECT
         {% endfor %}
     END AS problem
     {% endif %}
-{% if delete_marker %}
+{% if computed %}
 {{ into }}FROM (
     SELECT
-        {{ delete_marker.read | join(', ') }},
-        CASE
-            WHEN {{ delete_marker.is_true }} THEN 1
-            WHEN {{ delete_marker.is_false }} THEN 0
-        END AS dimgen_delete
+        {% if read %}
+        {{ read | join(', ') }},
+        {% endif %}
+        {% for column in computed %}
+        {{ column.value }} AS {{ column.name }},
+        {% endfor %}
     FROM {{ relation }} AS src
-    {% if delete_marker.fence %}
-    {{ delete_marker.fence }}
+    {% if filter %}
+    WHERE {{ filter }}
+    {% endif %}
+    {% if fence %}
+    {{ fence }}
     {% endif %}
 ) AS src
 {% else %}
 {{ into }}FROM {{ relation }} AS src
+{% if filter %}
+WHERE {{ filter }}
+{% endif %}
+{% endif %}
+{% if kept %}
+WHERE {{ kept }}
 {% endif %}
 {% endmacro %}

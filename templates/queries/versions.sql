@@ -18,6 +18,9 @@ SELECT
     {% for c in type1_5 %}
     SUM(CASE WHEN {{ c }} IS NULL THEN 0 ELSE 1 END) OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS {{ c.run }},
     {% endfor %}
+    {% for c in with_markers if splice %}
+    SUM({{ c.is_stated }}) OVER ({{ in_order }} ROWS UNBOUNDED PRECEDING) AS {{ c.run }},
+    {% endfor %}
 FROM {{ cte.timeline }}
 {% endmacro %}
 
@@ -33,7 +36,14 @@ SELECT
     ) AS {{ c }},
     {% endfor %}
     {% for c in type0 + replaced %}
-    {% if deletes %}
+    {% if splice and c.is_stated %}
+    {% set stated = 'FIRST_VALUE(' ~ c ~ ') OVER (' ~ each_member ~ ', ' ~ c.run ~ ' ORDER BY ' ~ state_order ~ rows ~ ')' %}
+    {% if c.default %}
+    CASE WHEN {{ c.run }} = 0 THEN {{ c.default }} ELSE {{ stated }} END AS {{ c }},
+    {% else %}
+    {{ stated }} AS {{ c }},
+    {% endif %}
+    {% elif deletes %}
     FIRST_VALUE({{ c }}) OVER ({{ each_member }}, values_run ORDER BY {{ state_order }}{{ rows }}) AS {{ c }},
     {% else %}
     {{ c }},
@@ -58,6 +68,9 @@ SELECT
     {% if deletes and history %}
     LAG(is_delete) OVER ({{ in_order }}) AS was_delete,
     {% endif %}
+    {% if reopens %}
+    LAG(delete_tick) OVER ({{ in_order }}) AS dimgen_ended_at,
+    {% endif %}
     ROW_NUMBER() OVER ({{ in_order }}) AS step
 FROM {{ input }} AS src
 {% endmacro %}
@@ -73,7 +86,10 @@ SELECT
         {% if splice %}
         WHEN must_start = 1 THEN tick
         {% endif %}
-        {% if deletes %}
+        {% if reopens %}
+        -- A row that starts where the version ended takes that delete back.
+        WHEN was_delete = 1 AND tick <> dimgen_ended_at THEN tick
+        {% elif deletes %}
         WHEN is_delete <> was_delete THEN tick
         {% endif %}
         WHEN {{ version_differs('', 'old') }} THEN tick

@@ -14,7 +14,7 @@ SELECT
     {% for column in history_columns %}
     {% if column.now %}
     dim.{{ column.stored }} AS {{ column.then }},
-    FIRST_VALUE(dim.{{ column.stored }}) OVER (PARTITION BY {{ member('dim') }} ORDER BY {{ latest_first }} ROWS UNBOUNDED PRECEDING) AS {{ column.now }},
+    FIRST_VALUE(dim.{{ column.stored }}) OVER (PARTITION BY {{ each_member }} ORDER BY {{ latest_first }} ROWS UNBOUNDED PRECEDING) AS {{ column.now }},
     {% else %}
     dim.{{ column.stored }},
     {% endif %}

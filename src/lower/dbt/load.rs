@@ -160,10 +160,7 @@ fn beyond_the_source(mut guard: Guard) -> Option<Guard> {
     (guard.far_future, guard.duplicates, guard.bad_value) = (None, None, None);
     // dbt has no report, so the guard tells of the rows to skip.
     guard.late = guard.late.or(guard.skipped.take());
-    let of_dates = !guard.change_date.is_empty() || !guard.row_dates.is_empty();
-    let of_order = guard.mixed_offsets.is_some() || guard.runs_backwards.is_some();
-    let of_history = guard.delete_limit.is_some() || guard.late.is_some();
-    (of_dates || of_order || of_history || !guard.required.is_empty()).then_some(guard)
+    Some(guard).filter(Guard::looks_beyond_the_source)
 }
 
 fn views(table: &Arc<Table>) -> Vec<View> {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::model::{Grain, Role};
+use super::lookups::{self, Outrigger};
+use super::positions::PositionTable;
+use crate::model::{Grain, Role, SpecialMember};
 use crate::plan::column::Col;
 use crate::plan::key::Key;
 use crate::plan::query::{Query, Selects, shape};
-use crate::plan::relation::{CteName, Named, named};
+use crate::plan::relation::{CteName, Fragment, Named, Relation, fragment, named};
 use crate::plan::table::Table;
 use crate::sql::{any, join};
 
@@ -24,7 +26,12 @@ struct Invariants {
     checks: Vec<Check>,
     has_key: String,
     lacks_key: String,
+    /// The columns that tell all rows apart, and those as text.
+    row_identity: String,
     surrogate_text: String,
+    /// The keys of the special members that the spec describes, each with its name.
+    specials: Vec<(String, String)>,
+    position_table: Option<Relation>,
 }
 shape!(Invariants, "queries/checks.sql");
 
@@ -37,7 +44,7 @@ shape!(Warnings, "queries/warnings.sql");
 #[derive(Serialize)]
 struct Check {
     name: &'static str,
-    condition: String,
+    condition: Fragment,
     /// Whether the history is sound all the same.
     is_warning: bool,
 }
@@ -45,16 +52,23 @@ struct Check {
 impl<'a> Checks<'a> {
     pub fn new(table: &'a Arc<Table>) -> Self {
         let lacks_key = [format!("({})", table.key.is_null("dim"))].into_iter().chain(table.is_not_unknown("dim"));
+        let identity = Key { sql: table.sql.clone(), columns: table.row_identity() };
+        let is_described = |member: &&SpecialMember| **member != SpecialMember::unknown();
+        let special = |member| (table.key_of(member, &table.row_key), table.sql.text(&member.name));
         let found = Invariants {
-            has_key: join(table.key.columns.iter().map(|column| format!("{} IS NOT NULL", column.on("dim"))), " AND "),
+            has_key: table.key.is_whole_in(&table.key.values("dim")),
             lacks_key: join(lacks_key, " AND "),
-            surrogate_text: Key { sql: table.sql.clone(), columns: vec![table.row_key.clone()] }.text("", "dim"),
+            row_identity: identity.list("dim"),
+            surrogate_text: identity.text("", "dim"),
+            specials: table.spec.specials().filter(is_described).map(special).collect(),
+            position_table: PositionTable::of(table).map(|positions| (&positions.name).into()),
             ..Invariants::default()
         };
         let mut checks = Self { table, found };
         checks.current_rows();
         checks.ranges();
         checks.shared_values();
+        checks.lookups();
         checks.placeholders();
         checks
     }
@@ -72,7 +86,7 @@ impl<'a> Checks<'a> {
     }
 
     fn add(&mut self, name: &'static str, conditions: impl IntoIterator<Item = String>) {
-        self.found.checks.push(Check { name, condition: join(conditions, "\n    AND "), is_warning: false });
+        self.found.checks.push(Check { name, condition: join(conditions, "\n    AND ").into(), is_warning: false });
     }
 
     /// Adds `function` over the member's versions as `dimgen_NAME`, and returns that column.
@@ -149,6 +163,16 @@ impl<'a> Checks<'a> {
         self.add("inconsistent_column", [condition]);
     }
 
+    fn lookups(&mut self) {
+        for Outrigger { join, .. } in lookups::all(self.table) {
+            let (stored, alias) = (join.column.on("dim"), &join.alias);
+            let is_its_row = format!(" AS {alias} WHERE {} = {stored})", join.found());
+            let is_set = format!("{stored} IS NOT NULL\n    AND NOT EXISTS (SELECT 1 FROM ");
+            let condition = fragment![is_set, join.table.relation(), is_its_row];
+            self.found.checks.push(Check { name: "missing_key", condition, is_warning: false });
+        }
+    }
+
     /// Without `inferred.at` nothing tells a placeholder's age.
     fn placeholders(&mut self) {
         let (table, sql) = (self.table, &self.table.sql);
@@ -157,6 +181,6 @@ impl<'a> Checks<'a> {
         let is_old =
             format!("{} < {}", at.on("dim"), sql.add_days(&now, -i64::from(inferred.max_age_days), Grain::Timestamp));
         let condition = join(table.flag_is(Role::InferredFlag, "dim", true).into_iter().chain([is_old]), "\n    AND ");
-        self.found.checks.push(Check { name: "stale_placeholder", condition, is_warning: true });
+        self.found.checks.push(Check { name: "stale_placeholder", condition: condition.into(), is_warning: true });
     }
 }

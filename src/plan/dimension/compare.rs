@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::rows;
+use super::{rows, scopes};
 use crate::model::{Role, Upstream};
 use crate::plan::action::{Action, Classification, Evidence, InPlace};
 use crate::plan::query::{Selects, shape};
@@ -29,6 +29,7 @@ struct Compare {
     /// Picks the stored versions beforehand, if the join cannot.
     latest_filter: String,
     joined_on: String,
+    scope: Option<Fragment>,
     overwrites: String,
     overwrites_nothing: String,
     /// What must hold, besides a difference, for a Type 3 value to move to `previous`.
@@ -72,6 +73,7 @@ pub(super) fn steps(table: &Arc<Table>, changes: Stage) -> (Vec<Step>, Classific
         starts_afresh,
         latest_filter: latest_filter.join(" AND "),
         joined_on: join([table.key.same("dim", "src")].into_iter().chain(join_filter), " AND "),
+        scope: scopes::join_clause(table),
         overwrites,
         can_shift: join([is_stored].into_iter().chain(states_a_row(table, true)), " AND "),
         is_sorted: sql.can().sorted_changes,
@@ -91,11 +93,13 @@ fn numbers_copies(table: &Table) -> bool {
 }
 
 /// A table may be cheaper to read again than to copy. But it can change in between, so it is copied unless one reading
-/// decides every write and keeps every row that differs. A query of the user's is always run once.
+/// decides every write and keeps every row that differs. SQL of the user's is always run once.
 pub(super) fn reads_source_in_place(table: &Table) -> bool {
     let spec = &table.spec;
     let is_read_once = !spec.is_feed() && spec.deletes.is_none() && !table.may_lack_current() && !numbers_copies(table);
-    table.sql.can().source_as_view && is_read_once && matches!(spec.source.relation, Upstream::Table(_))
+    let has_user_sql = spec.source.filter.is_some() || spec.read_columns().any(|column| column.expr.is_some());
+    let is_plain = !has_user_sql && spec.given_key().is_none() && table.resolved() == Stage::Source;
+    table.sql.can().source_as_view && is_read_once && is_plain && matches!(spec.source.relation, Upstream::Table(_))
 }
 
 fn returned(table: &Arc<Table>) -> Step {
@@ -109,7 +113,7 @@ fn returned(table: &Arc<Table>) -> Step {
 fn states_a_row(table: &Table, has_values: bool) -> Option<String> {
     table.spec.deletes.as_ref()?;
     Some(if table.spec.deletes_when_absent() {
-        format!("{} IS {}NULL", table.at(Role::BusinessKey, "src"), if has_values { "NOT " } else { "" })
+        table.key.is_found("src", has_values)
     } else {
         format!("src.is_delete = {}", u8::from(!has_values))
     })
@@ -122,6 +126,7 @@ fn evidence(table: &Table, is_delete: Option<&str>, is_late: Option<String>) -> 
         let flags =
             [Role::InferredFlag, Role::DeletedFlag].into_iter().filter_map(|role| table.flag_is(role, "dim", true));
         flags
+            .chain(scopes::join_clause(table).map(|_| scopes::IS_OUTSIDE.into()))
             .chain(table.sql.spell().partial_source.iter().map(|partial| format!("NOT {}", partial.is_whole)))
             .collect()
     } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::known_values::KnownValues;
-use super::rows;
+use super::{dating, rows, scopes};
 use crate::model::{DataType, Grain, Role};
 use crate::plan::action::{Action, Classification, Evidence};
 use crate::plan::column::Col;
@@ -13,7 +13,7 @@ use crate::plan::query::{Selects, shape};
 use crate::plan::relation::{CteName, Fragment, Relation, Stage, fragment};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
-use crate::sql::{any, join};
+use crate::sql::any;
 
 #[derive(Serialize)]
 struct Stored {
@@ -32,7 +32,7 @@ struct Events {
     /// Whether a row takes the change date in place of its own.
     redates: Option<String>,
     change_moment: String,
-    is_live: Vec<String>,
+    is_live: Vec<Fragment>,
 }
 shape!(Events, "queries/events.sql");
 
@@ -47,22 +47,13 @@ pub(super) struct Rows {
 }
 
 /// The source's columns other than the key and the attributes, as far as later steps read them.
-pub(super) fn other_columns(table: &Table) -> Vec<&'static str> {
-    let (spec, is_dated) = (&table.spec, table.spec.source.effective_at.is_some());
-    let columns = [
-        ("reason", table.reason_source().is_some()),
-        ("effective_at", is_dated),
-        ("tick", is_dated),
-        ("dimgen_instant", rows::has_instants(table)),
-        ("row_order", !spec.source.order_by.is_empty()),
-        ("is_delete", spec.delete_column().is_some()),
-    ];
-    columns.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name).collect()
+pub(super) fn other_columns(table: &Table) -> Vec<String> {
+    table.reason_source().map(|_| "reason".into()).into_iter().chain(rows::placing(table)).collect()
 }
 
 impl Rows {
     pub fn new(table: &Table) -> Self {
-        let order = rows::dating(table);
+        let order = dating::columns(table);
         let window = format!(
             "PARTITION BY {} ORDER BY {}, {} ROWS UNBOUNDED PRECEDING",
             table.key.member(""),
@@ -77,7 +68,7 @@ impl Rows {
         Self {
             keys: table.key.columns.iter().map(first_spelling).collect(),
             values: attributes.chain(table.reason_source().map(|_| "reason".into())).collect(),
-            latest_first: join(order.iter().map(|name| format!("{name} DESC")), ", "),
+            latest_first: dating::latest_first(table, ""),
         }
     }
 }
@@ -85,7 +76,7 @@ impl Rows {
 pub(super) fn stored_versions(table: &Arc<Table>) -> Step {
     let spec = &table.spec;
     let same_key = format!(" AS src WHERE {})", table.key.same("dim", "src"));
-    let in_batch = fragment!["EXISTS (SELECT 1 FROM ", Relation::from(Stage::Source), same_key];
+    let in_batch = fragment!["EXISTS (SELECT 1 FROM ", Relation::from(table.batch()), same_key];
     let members = if spec.deletes_when_absent() { table.is_not_unknown("dim").map(Into::into) } else { Some(in_batch) };
     let (comment, stored) = if spec.splices() {
         let looks_ahead = spec.backdates()
@@ -114,21 +105,35 @@ pub(super) fn stored_versions(table: &Arc<Table>) -> Step {
     Step::derive(Stage::Stored, comment, Selects::new(table, stored).alone())
 }
 
+/// The ways in which the row `src`, whose date is `tick`, can be before its member's latest version, `dim`.
+pub(super) fn lateness(table: &Table, tick: &str) -> Vec<String> {
+    let is_stale = table.one(Role::LastSeen).map(|seen| format!("src.effective_at < {}", seen.on("dim")));
+    let reopens_on = table.spec.deletes_when_absent().then_some(table.change_date.as_str());
+    is_stale.into_iter().chain(table.is_before_latest(tick, reopens_on)).collect()
+}
+
+/// Whether the row `src` says what `dim` does, and that came from a full copy and so starts on the date of a load.
+fn repeats_a_copy(table: &Table) -> Option<String> {
+    let last_seen = table.spec.dates().and(table.one(Role::LastSeen))?.on("dim");
+    let is_delete = table.spec.deletes.as_ref().map(|_| "src.is_delete = 1".to_owned());
+    let differs = is_delete.into_iter().chain(table.version_differs("src", "dim")).chain(table.becomes_known("src"));
+    Some(format!("({last_seen} IS NULL AND CASE WHEN {} THEN 0 ELSE 1 END = 1)", any(differs)))
+}
+
 /// The stage of each member's last row in each tick, and whether it is late.
 pub(super) fn judge(table: &Arc<Table>) -> Step {
     let (sql, spec, change_date) = (&*table.sql, &table.spec, &table.change_date);
     let absent = spec.deletes_when_absent();
-    let is_stale = table.one(Role::LastSeen).map(|seen| format!("src.effective_at < {}", seen.on("dim")));
-    let is_early = table.is_before_latest("src.tick", absent.then_some(change_date));
-    let is_late: Vec<_> = is_stale.into_iter().chain(is_early).collect();
+    let is_late = lateness(table, "src.tick");
     let can_be_late = !is_late.is_empty();
     // At timestamp grain, a row in the tick of last_seen can be late only for an absence since.
     let last_seen = table.one(Role::LastSeen).filter(|_| spec.grain == Grain::Date || absent);
     let redates = (absent && spec.source.effective_at.is_some() && can_be_late)
         .then(|| format!("src.tick = src.last_tick AND src.tick < {change_date} AND ({})", is_late.join(" OR ")));
+    let is_in_last_tick = last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain)));
     let evidence = Evidence {
         is_late: can_be_late.then(|| any(is_late)),
-        is_replay: last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain))),
+        is_replay: Some(any(is_in_last_tick.into_iter().chain(repeats_a_copy(table)))).filter(|it| !it.is_empty()),
         ..Evidence::default()
     };
     let is_whole = sql.spell().partial_source.as_ref().map(|partial| partial.is_whole.clone());
@@ -138,15 +143,15 @@ pub(super) fn judge(table: &Arc<Table>) -> Step {
         can_be_late,
         redates,
         change_moment: sql.cast(change_date, &DataType::Timestamp),
-        is_live: table.is_live("dim").into_iter().chain(is_whole).collect(),
+        is_live: scopes::is_deletable(table).into_iter().chain(is_whole.map(Fragment::from)).collect(),
     };
     // The stored value may come from a later row of that tick.
     let superseded = table.one(Role::LastSeen).filter(|_| spec.grain == Grain::Date).map(|seen| seen.on("dim"));
     let on = format!(" AS dim ON {}", table.key.same("dim", "src"));
     let known = KnownValues {
-        rows: Stage::Source.into(),
+        rows: table.resolved().into(),
         others: other_columns(table),
-        latest_first: join(rows::dating(table).iter().map(|name| format!("src.{name} DESC")), ", "),
+        latest_first: dating::latest_first(table, "src."),
         join: superseded.as_ref().map(|_| fragment!["LEFT JOIN ", Relation::from(Stage::Stored), on]),
         withheld: superseded
             .map(|seen| format!("src.effective_at < {seen} AND src.tick = {}", sql.cut(&seen, spec.grain))),

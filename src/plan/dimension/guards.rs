@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{compare, rows};
+use super::positions::PositionTable;
+use super::{compare, dating, heirs, looked_up, markers, rows, scopes};
 use crate::model::{DataType, DeleteSignal, Grain, Late, Role, SourceColumn};
 use crate::plan::action::Action;
-use crate::plan::guard::{DeleteLimit, Guard, LateRows};
+use crate::plan::guard::{DeleteLimit, GivenKeys, Guard, LateRows};
+use crate::plan::key::Key;
 use crate::plan::query::{Selects, shape};
-use crate::plan::relation::Stage;
+use crate::plan::relation::{Named, Relation, Stage, named};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
 use crate::sql::{any, join};
@@ -18,24 +20,39 @@ const DISTANT_YEAR: i16 = 2200;
 
 #[derive(Serialize)]
 struct Skipped {
-    late: LateRows,
+    late: Option<LateRows>,
+    /// The position table, and whether the row `src` is before its key's position.
+    redelivered: Option<(Relation, String)>,
+    /// The key of `chg` and of `src`, alike for all spellings.
+    members: [Vec<Named>; 2],
 }
 shape!(Skipped, "queries/skipped.sql");
 
-/// The guard, and the late rows that it lets pass. `judged` is the stage that has each row's action.
-pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
-    let spec = &table.spec;
-    let has_delete_rows = spec.delete_column().is_some();
-    let mut values: Vec<_> = table.all(Role::is_attribute).map(|it| (it.name.as_str(), &it.data_type)).collect();
-    values.extend(spec.reason_source().map(|_| ("reason", &DataType::String(None))));
-    values.extend(has_delete_rows.then_some(("is_delete", &DataType::Int)));
+/// The guard of what the source shows by itself.
+pub(super) fn of_source(table: &Arc<Table>) -> Guard {
+    let (spec, mut values) = (&table.spec, rows::stated(table));
+    values.extend(spec.delete_column().map(|_| ("is_delete".into(), DataType::Int)));
+    values.extend(spec.source.is_sequence.then(|| ("effective_at".into(), DataType::Timestamp)));
+    values.extend(spec.source.effective_until.as_ref().map(|_| ("dimgen_until".into(), DataType::Timestamp)));
+    let values: Vec<_> = values.iter().map(|(name, data_type)| (name.as_str(), data_type)).collect();
+    let order = dating::columns(table);
+    let order: Vec<_> = order.iter().map(String::as_str).collect();
     let has_problems = rows::source(table).has_problems();
-    let mut guard = Guard::new(table.into(), table.wording(), &table.key, &rows::dating(table), &values, has_problems);
+    let mut guard = Guard::new(table.into(), table.wording(), &table.key, &order, &values, has_problems);
     check_dates(table, &mut guard);
     check_order(table, &mut guard);
+    guard
+}
 
+/// The whole guard, and the rows that it lets pass. `judged` is the stage that has each row's action.
+pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
+    let (spec, mut guard) = (&table.spec, of_source(table));
     // Of two rows that disagree, one differs from what is stored. So if all is compared, only the changes need a look.
-    let has_more_than_values = spec.is_feed() || has_delete_rows || spec.reason_source().is_some();
+    let has_more_than_values = spec.is_feed()
+        || spec.delete_column().is_some()
+        || spec.reason_source().is_some()
+        || !spec.source.replaces.is_empty()
+        || table.resolved() != Stage::Source;
     let may_ignore_a_value = table.any(|role| role.is_attribute() && !role.takes_every_value());
     if let Some(duplicates) = guard.duplicates.as_mut().filter(|_| !has_more_than_values && !may_ignore_a_value) {
         duplicates.suspects = Some(judged.into());
@@ -45,16 +62,44 @@ pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
     }
     guard.delete_limit = delete_limit(table, judged);
     *(if skips_late_rows(table) { &mut guard.skipped } else { &mut guard.late }) = late_rows(table, judged);
-
-    let skipped = guard.skipped.clone().map(|late| {
-        let query = Selects::new(table, Skipped { late }).alone();
-        Step::derive(Stage::Skipped, "The members with a late row to pass over.", query)
-    });
+    guard.given_keys = given_keys(table);
+    guard.of_later_stages =
+        markers::faults(table).into_iter().chain(heirs::fault(table)).chain(looked_up::faults(table)).collect();
+    let skipped = skips_rows(table).then(|| skipped(table, guard.skipped.clone()));
     [Step::Guard(guard.into())].into_iter().chain(skipped).collect()
 }
 
-pub(super) fn skips_late_rows(table: &Table) -> bool {
+fn skipped(table: &Arc<Table>, late: Option<LateRows>) -> Step {
+    let redelivered = PositionTable::of(table).map(|it| ((&it.name).into(), it.compare(table, "<")));
+    let member = |alias| table.key.columns.iter().map(|it| named(&it.name, Key::folded(it, it.on(alias)))).collect();
+    let comment = match (&late, &redelivered) {
+        (_, None) => "The members with a late row to pass over.",
+        (None, _) => "The members with a row before their position.",
+        _ => "The members with a row to pass over: a late one, or one before their position.",
+    };
+    let skipped = Skipped { late, redelivered, members: ["chg", "src"].map(member) };
+    Step::derive(Stage::Skipped, comment, Selects::new(table, skipped).alone())
+}
+
+/// Whether the load has the stage `skipped`.
+pub(super) fn skips_rows(table: &Table) -> bool {
+    skips_late_rows(table) || table.spec.source.is_sequence
+}
+
+fn skips_late_rows(table: &Table) -> bool {
     table.spec.late == Late::Skip && table.spec.dates().is_some()
+}
+
+fn given_keys(table: &Table) -> Option<GivenKeys> {
+    let (given, key, wording) = (table.one(Role::GivenKey)?, &table.key, table.wording());
+    let stored = |column| key.matched(column, Key::folded(column, column.on("dim")));
+    Some(GivenKeys {
+        has_another_key: wording.problem("bad_value", &format!("the member has another {}", given.label)),
+        is_taken: wording.problem("bad_value", &format!("two members have one {}", given.label)),
+        member_as_key: key.member_as_key().join(", "),
+        stored_pair: join(key.columns.iter().chain([given]).map(stored), ", "),
+        has_same_key: format!("{} = {}", given.on("dim"), key.matched(given, given.on("src"))),
+    })
 }
 
 fn check_dates(table: &Table, guard: &mut Guard) {
@@ -79,6 +124,11 @@ fn check_dates(table: &Table, guard: &mut Guard) {
     }
     let Some(SourceColumn { name, .. }) = &spec.source.effective_at else { return };
     guard.row_dates.extend(outside_history("tick", name));
+    if let (Some(until), [start, end]) = (&spec.source.effective_until, dating::moments(table)) {
+        guard
+            .row_dates
+            .push(wording.bad_value(format!("{end} < {start}"), &format!("{} is before {name}", until.name)));
+    }
     if is_bounded {
         let condition = format!("tick > {}", table.sql.add_days(change_date, 1, spec.grain));
         guard.row_dates.push(wording.bad_value(condition, &format!("{name} is more than a day after the change date")));
@@ -87,14 +137,18 @@ fn check_dates(table: &Table, guard: &mut Guard) {
 
 fn check_order(table: &Table, guard: &mut Guard) {
     let (spec, bad_value) = (&table.spec, |cause: &str| table.wording().problem("bad_value", cause));
-    let mixed = spec.source.effective_at.as_ref().filter(|_| rows::may_lack_offsets(table));
+    let mixed = spec.source.effective_at.as_ref().filter(|_| dating::may_lack_offsets(table));
     guard.mixed_offsets = mixed.map(|column| bad_value(&format!("{} has an offset in only some rows", column.name)));
-    guard.runs_backwards = (rows::has_instants(table) && spec.grain == Grain::Timestamp)
+    guard.runs_backwards = (dating::has_instants(table) && spec.grain == Grain::Timestamp)
         .then(|| bad_value("clocks go back, so versions would run backwards"));
 }
 
 fn delete_limit(table: &Table, judged: Stage) -> Option<DeleteLimit> {
     let DeleteSignal::Absent { max_percent, .. } = table.spec.deletes.as_ref()?.signal else { return None };
+    // An empty source is complete for nothing.
+    if max_percent.is_none() && !table.spec.complete_within().is_empty() {
+        return None;
+    }
     let cause = max_percent.map_or("the source is empty, which would mean a delete".into(), |percent| {
         format!("more than {percent}% of the members would be deleted, as")
     });
@@ -105,7 +159,7 @@ fn delete_limit(table: &Table, judged: Stage) -> Option<DeleteLimit> {
         judged: judged.into(),
         is_deleting: format!("is_delete = 1 AND {in_time}"),
         members: table.current_rows(),
-        is_live: table.is_live("dim"),
+        is_live: scopes::is_deletable(table),
     })
 }
 

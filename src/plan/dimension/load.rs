@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use super::lineage::{self, Planned};
-use super::{compare, events, guards, numbering, rows, splice, timeline, versions, writes};
+use super::positions::PositionTable;
+use super::{
+    batch, compare, events, guards, heirs, looked_up, markers, numbering, parents, rows, scopes, splice, timeline,
+    versions, writes,
+};
 use crate::model::Role;
 use crate::plan::action::{Action, Classification};
 use crate::plan::audit;
@@ -17,9 +21,11 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
     let spec = &table.spec;
     let planned = if lineage::is_needed(table) { Stage::Planned } else { Stage::Changes };
     let mut steps = vec![read_source(table)];
+    steps.extend(batch::step(table));
+    steps.extend((spec.is_feed() || table.resolved() == Stage::Resolved).then(|| events::stored_versions(table)));
+    steps.extend([markers::step(table), scopes::step(table), heirs::step(table)].into_iter().flatten());
 
     let actions = if spec.is_feed() {
-        steps.push(events::stored_versions(table));
         let states = if spec.splices() {
             steps.extend(guards::steps(table, Stage::Source));
             steps.extend(splice::keep_rows(table));
@@ -48,6 +54,8 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
     steps.extend(numbering::fill_store(table, Stage::NewKeys, Stage::Changes, Some(is_newcomer)));
     steps.push(Step::Write(writes::of_changes(table, &actions)));
     steps.extend(numbering::adopt_found_keys(table));
+    steps.extend(parents::steps(table));
+    steps.extend(PositionTable::of(table).into_iter().flat_map(|positions| positions.advance(table)));
 
     Routine {
         table: spec.name.clone(),
@@ -70,8 +78,8 @@ fn read_source(table: &Table) -> Step {
 fn needs_change_date(table: &Table) -> bool {
     let spec = &table.spec;
     match spec.source.effective_at {
-        _ if !spec.source.allow_future => true,
-        Some(_) => spec.deletes_when_absent(),
+        _ if !spec.source.allow_future || looked_up::reads_change_date(table) => true,
+        Some(_) => spec.deletes_when_absent() || spec.source.effective_until.is_some(),
         None => spec.is_feed() || spec.dates().is_some() || table.has(Role::Type3ChangedAt),
     }
 }
@@ -89,6 +97,6 @@ fn counts(table: &Table, actions: &Classification) -> Vec<Count> {
         Count::of("versioned", is_versioned),
         Count::of("overwritten", writes::can_overwrite(table).then(|| "overwrite = 1".into())),
         Count::of("deleted", spec.deletes.as_ref().map(|_| is_deleted)),
-        Count::total("skipped", guards::skips_late_rows(table).then_some(skipped)),
+        Count::total("skipped", guards::skips_rows(table).then_some(skipped)),
     ]
 }

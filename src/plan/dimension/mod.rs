@@ -1,18 +1,30 @@
 //! The rules of a dimension. [`load`] puts them in order.
 
+mod batch;
 pub(crate) mod checks;
 mod compare;
+mod dating;
 mod events;
+mod former_keys;
 mod guards;
+mod heirs;
+mod implied_deletes;
 mod known_values;
 pub(crate) mod lineage;
 pub(crate) mod load;
+mod looked_up;
+pub(crate) mod lookups;
+mod markers;
 pub(crate) mod numbering;
+mod parents;
+pub(crate) mod positions;
 pub(crate) mod rows;
+mod scopes;
 pub(crate) mod side_table;
 mod splice;
 pub(crate) mod tables;
 mod timeline;
+mod unstated;
 pub(crate) mod versions;
 pub(crate) mod views;
 pub(crate) mod writes;

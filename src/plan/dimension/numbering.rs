@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::former_keys;
 use crate::model::{DataType, KeyStrategy, Role};
 use crate::plan::column::Col;
 use crate::plan::defaults;
@@ -25,6 +26,7 @@ shape!(NewKeys, "queries/new_keys.sql");
 #[derive(Serialize)]
 struct FoundKeys {
     key_store: Relation,
+    unknown: String,
 }
 shape!(FoundKeys, "queries/found_keys.sql");
 
@@ -79,10 +81,22 @@ pub(crate) fn keyed_insert(table: &Table, rows: &NewRows) -> Insert {
         let on = format!(" AS key_store ON {}", table.key.same("key_store", "chg"));
         insert.join = Some(fragment!["LEFT JOIN ", Relation::from(store), on]);
         choices.push(column.on("key_store").into());
-        choices.extend(durable.read_only.then(|| "-1".into()));
+        choices.extend(durable.read_only.then(|| table.unknown_in(column).into()));
     } else {
+        let (mut known, mut numbered_as) = (known, table.key.values("chg"));
+        if let Some(own) = known.as_mut().filter(|_| !spec.source.replaces.is_empty()) {
+            let on = format!(" AS src ON {}", table.key.same("src", "chg"));
+            insert.join = Some(fragment!["LEFT JOIN ", Relation::from(Stage::Heirs), on]);
+            choices.push(column.on("src").into());
+            *own = format!("COALESCE({own}, {})", column.on("src"));
+            // An heir of a member that is new too shares its number.
+            for (index, part) in numbered_as.iter_mut().enumerate() {
+                *part = format!("CASE WHEN src.dimgen_links > 0 THEN src.{} ELSE {part} END", former_keys::name(index));
+            }
+        }
         let newcomers = known.map(|key| format!("CASE WHEN {key} IS NULL THEN 1 ELSE 0 END"));
-        let number = format!("DENSE_RANK() OVER ({})", among_inserts(sql, newcomers, &table.key.order("chg")));
+        let number =
+            format!("DENSE_RANK() OVER ({})", among_inserts(sql, newcomers, &table.key.order_of(&numbered_as)));
         choices.push(after_highest(sql, column, table.relation(), &number));
     }
     let value = match choices.as_slice() {
@@ -91,6 +105,22 @@ pub(crate) fn keyed_insert(table: &Table, rows: &NewRows) -> Insert {
     };
     insert.assignments.push(Assignment { computed_as: Some("new_durable_key"), ..Assignment::new(column, value) });
     insert
+}
+
+/// The durable key that the load will give `src`, among the rows of its new members, one each. `key_store` is joined.
+pub(super) fn foreseen_durable_key(table: &Table) -> Option<Fragment> {
+    let (column, order) = (table.one(Role::DurableKey)?, table.key.order("src"));
+    let Some(store) = table.spec.key_store() else {
+        return Some(after_highest(
+            &table.sql,
+            column,
+            table.relation(),
+            &format!("ROW_NUMBER() OVER (ORDER BY {order})"),
+        ));
+    };
+    let stored = column.on("key_store");
+    let number = format!("ROW_NUMBER() OVER (PARTITION BY {stored} ORDER BY {order})");
+    Some(fragment![format!("COALESCE({stored}, "), after_highest(&table.sql, column, store.into(), &number), ")"])
 }
 
 /// A window over the inserted rows. The source of a MERGE holds the rows that update too.
@@ -123,17 +153,18 @@ pub(crate) fn fill_store(table: &Arc<Table>, stage: Stage, newcomers: Stage, is_
     ]
 }
 
-/// Replaces -1 where a read-only store has gained the member since.
+/// Replaces the unknown member's key where a read-only store has gained the member since.
 pub(super) fn adopt_found_keys(table: &Arc<Table>) -> Vec<Step> {
     let store = table.spec.durable_key.as_ref().filter(|key| key.read_only).and_then(|key| key.store.as_ref());
     let (Some(store), Some(column)) = (store, table.one(Role::DurableKey)) else { return Vec::new() };
-    let query = Selects::new(table, FoundKeys { key_store: store.into() }).alone();
+    let unknown = table.unknown_in(column);
+    let query = Selects::new(table, FoundKeys { key_store: store.into(), unknown: unknown.clone() }).alone();
     let on = table.key.same("dim", "chg");
     let update = Update {
-        comment: "Put them in the place of -1.".into(),
+        comment: format!("Put them in the place of {unknown}."),
         assignments: vec![Assignment::staged(column)],
         on: on.clone(),
-        conditions: vec![format!("{} = -1", column.on("dim"))],
+        conditions: vec![format!("{} = {unknown}", column.on("dim"))],
         differences: Vec::new(),
     };
     vec![

@@ -1,98 +1,147 @@
-//! A dimension's source rows: their values, their dates and their order.
+//! A dimension's source rows, and what each carries from one stage to the next.
 
-use crate::model::{DataType, Role, SourceColumn, TimeZone};
-use crate::plan::source::{IS_DELETE, Reader, Source, read};
+use super::unstated::{is_stated, unless_delete, unless_marker};
+use super::{dating, former_keys, lookups};
+use crate::model::{Attribute, Column, DataType, Marker, Role};
+use crate::plan::column::Col;
+use crate::plan::source::{Reader, Source, or_default};
 use crate::plan::table::Table;
+
+pub(crate) use super::dating::columns as dating;
 
 pub(crate) fn source(table: &Table) -> Source {
     let (sql, spec) = (&*table.sql, &table.spec);
-    let keys = spec.business_key.iter().zip(&table.key.columns);
-    let keys = keys.map(|(it, column)| (it, &column.name, sql.staged_key(&read(sql, &it.from), &it.data_type)));
-    let mut reader = Reader::new(sql, &spec.source.relation, keys.collect());
+    let mut reader = Reader::new(sql, &spec.source.relation, spec.source.filter.as_ref(), spec.read_columns());
+    let key = read_key(table, &mut reader);
 
-    let values = table.all(Role::is_attribute).zip(&spec.attributes);
-    let values = values.map(|(column, it)| (column.name.as_str(), it.column.from.as_str(), &column.data_type));
-    for (name, from, data_type) in values.chain(spec.reason_source().map(|it| ("reason", it, &DataType::String(None))))
-    {
-        let value = sql.staged(&reader.raw(from), data_type);
-        // A delete carries only its key.
-        let unless_delete = spec.delete_column().map(|_| format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {value} END"));
-        reader.stage(name, unless_delete.unwrap_or(value));
+    if let Some((given, column)) = spec.given_key().zip(table.one(Role::GivenKey)) {
+        let value = sql.staged_key(&reader.value(given).sql, &given.data_type);
+        reader.stage(&column.name, unless_delete(table, value));
+    }
+    for (attribute, column) in read_attributes(table) {
+        read_attribute(table, attribute, column, &mut reader);
+    }
+    let joins = lookups::all(table);
+    joins.iter().for_each(|lookup| lookup.stage_inputs(table, &mut reader));
+    if let Some(from) = spec.reason_source() {
+        let value = sql.staged(&reader.raw(from).sql, &DataType::String(None));
+        reader.stage("reason", unless_delete(table, value));
     }
     if let Some(effective_at) = &spec.source.effective_at {
-        read_date(table, effective_at, &mut reader);
+        dating::read_date(table, effective_at, &mut reader);
     }
-    if let Some(SourceColumn { name, .. }) = spec.source.order_by.first() {
-        read_order(table, name, &mut reader);
-    }
-    if let Some(column) = spec.delete_column() {
+    dating::read_order(table, &mut reader);
+    if let Some(column) = spec.delete_marks() {
         reader.mark_deletes(column);
         reader.stage("is_delete", "src.dimgen_delete");
+        column.ties.into_iter().for_each(|ties| reader.stage(dating::TIE, dating::tie(ties, "src.dimgen_delete")));
+    } else if spec.has_delete_rows() {
+        reader.stage("is_delete", "0");
     }
+    if let Some((start, end)) = spec.source.effective_at.as_ref().zip(spec.source.effective_until.as_ref()) {
+        dating::read_end(table, start, end, &mut reader);
+    }
+    read_former_key(table, key, &mut reader);
     if let Some(partial) = sql.spell().partial_source.as_ref().filter(|_| spec.deletes_when_absent()) {
         reader.stage("dimgen_is_sample", partial.is_sample.as_str());
     }
-    spec.attributes.iter().for_each(|attribute| reader.check(&attribute.column, false));
+    if let Some(given) = spec.given_key() {
+        let raw = reader.value(given);
+        reader.require(given, &raw);
+        reader.check_key(given);
+    }
+    read_attributes(table).for_each(|(attribute, _)| check_attribute(table, attribute, &mut reader));
+    joins.iter().for_each(|lookup| lookup.check_inputs(table, &mut reader));
     reader.finish()
 }
 
-fn read_date(table: &Table, SourceColumn { name, data_type }: &SourceColumn, reader: &mut Reader) {
-    let (sql, zone, raw) = (&*table.sql, &table.spec.time_zone, reader.raw(name));
-    let (utc, session) = (TimeZone::utc(), sql.session(zone));
-    let on_clock_of = |zone| match data_type {
-        Some(DataType::TimestampTz) => sql.in_zone(&sql.staged(&raw, &DataType::TimestampTz), zone),
-        Some(DataType::Date) => {
-            sql.cast(&sql.cast(&sql.wall_clock(&raw, zone, session), &DataType::Date), &DataType::Timestamp)
-        }
-        _ => sql.wall_clock(&raw, zone, session),
-    };
-    reader.stage("effective_at", on_clock_of(zone));
-    reader.stage("tick", sql.cut(&on_clock_of(zone), table.spec.grain));
-    if has_instants(table) {
-        reader.stage("dimgen_instant", on_clock_of(&utc));
+fn read_attributes(table: &Table) -> impl Iterator<Item = (&Attribute, &Col)> {
+    table.attributes().filter(|(attribute, _)| attribute.lookup.is_none())
+}
+
+/// Returns each part's value.
+fn read_key(table: &Table, reader: &mut Reader) -> Vec<String> {
+    let mut values = Vec::new();
+    for (part, column) in table.spec.business_key.iter().zip(&table.key.columns) {
+        let value = table.sql.staged_key(&reader.value(part).sql, &part.data_type);
+        reader.stage(&column.name, value.as_str());
+        reader.check_key(part);
+        values.push(value);
     }
-    if may_lack_offsets(table) {
-        reader.stage("dimgen_has_offset", format!("CASE WHEN {} THEN 1 ELSE 0 END", sql.has_offset(&raw)));
+    refuse_specials(table, &values, "the key", reader);
+    values
+}
+
+fn refuse_specials(table: &Table, key: &[String], what: &str, reader: &mut Reader) {
+    for (member, is_its_key) in table.named_specials(key) {
+        reader.refuse(is_its_key, &format!("{what} is that of the special member {}", member.name));
     }
-    reader.refuse_null(name, &raw);
-    reader.refuse_loss(name, &DataType::Timestamp, false);
 }
 
-fn read_order(table: &Table, name: &str, reader: &mut Reader) {
-    let (sql, raw) = (&*table.sql, reader.raw(name));
-    reader.refuse_null(name, &raw);
-    let Some(data_type) = order_type(table) else { return reader.stage("row_order", raw) };
-    // Staging a string would give it a second collation.
-    let value = match data_type {
-        DataType::String(_) => sql.cast(&raw, &DataType::String(None)),
-        _ => sql.staged(&raw, &data_type),
+fn read_former_key(table: &Table, mut key: Vec<String>, reader: &mut Reader) {
+    for former in former_keys::parts(table) {
+        let (raw, data_type) = (reader.raw(former.from), &former.part.data_type);
+        let value = table.sql.staged_key(&raw.sql, data_type);
+        reader.stage(&former.name, unless_delete(table, value.clone()));
+        reader.refuse_loss(&raw, data_type, true);
+        key.get_mut(former.index).into_iter().for_each(|own| *own = format!("COALESCE({value}, {own})"));
+    }
+    if !table.spec.source.replaces.is_empty() {
+        refuse_specials(table, &key, "the former key", reader);
+    }
+}
+
+fn read_attribute(table: &Table, Attribute { column, markers, .. }: &Attribute, staged: &Col, reader: &mut Reader) {
+    let (sql, raw, data_type) = (&*table.sql, reader.value(column), &column.data_type);
+    let value = sql.staged(&unless_marker(table, raw.clone(), markers.first(), data_type).sql, data_type);
+    reader.stage(&staged.name, unless_delete(table, or_default(sql, column, value)));
+    if let Some((name, marker)) = staged.is_stated.as_ref().zip(markers.first()) {
+        reader.stage(name, is_stated(table, sql.is_marker(&raw.sql, marker, data_type)));
+    }
+}
+
+fn check_attribute(table: &Table, Attribute { column, markers, .. }: &Attribute, reader: &mut Reader) {
+    let (raw, Column { name, data_type, .. }) = (reader.value(column), column);
+    if markers.first() != Some(&Marker::Null) {
+        reader.require(column, &raw);
+    }
+    let stated = unless_marker(table, raw, markers.first(), data_type);
+    reader.refuse_loss(&stated, data_type, false);
+    reader.refuse_too_long(name, &stated, data_type, false);
+}
+
+/// The staged names and types of what a source row states, besides its key and its place in the order.
+pub(super) fn stated(table: &Table) -> Vec<(String, DataType)> {
+    let typed = |column: &Col| (column.name.clone(), column.data_type.clone());
+    let read = table.one(Role::GivenKey).into_iter().chain(read_attributes(table).map(|(_, column)| column));
+    let mut stated: Vec<_> = read.map(typed).collect();
+    stated.extend(lookups::all(table).iter().flat_map(|lookup| lookup.inputs().map(typed).collect::<Vec<_>>()));
+    stated.extend(flags(table).map(|flag| (flag, DataType::Int)));
+    stated.extend(table.spec.reason_source().map(|_| ("reason".into(), DataType::String(None))));
+    stated.extend(former_keys::parts(table).map(|former| (former.name, former.part.data_type.clone())));
+    stated
+}
+
+/// The staged columns that say whether a row states a value, or has the marker.
+pub(super) fn flags(table: &Table) -> impl Iterator<Item = String> {
+    table.marked().filter_map(|column| column.is_stated.clone())
+}
+
+/// The staged columns that date a row, order it, and say whether it deletes.
+pub(super) fn placing(table: &Table) -> Vec<String> {
+    let (spec, is_dated) = (&table.spec, table.spec.source.effective_at.is_some());
+    let there = |columns: &[(&str, bool)]| -> Vec<String> {
+        columns.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| (*name).to_owned()).collect()
     };
-    reader.stage("row_order", sql.sorted(&value, &data_type));
-    reader.refuse_loss(name, &data_type, false);
+    let mut names =
+        there(&[("effective_at", is_dated), ("tick", is_dated), ("dimgen_instant", dating::has_instants(table))]);
+    names.extend(dating::orders(table).into_iter().map(|(name, _)| name));
+    names.extend(there(&[(dating::TIE, spec.ties().is_some()), ("is_delete", spec.has_delete_rows())]));
+    names
 }
 
-/// The type in which `order_by` is staged. Only the side table of `splice` must have one.
-pub(super) fn order_type(table: &Table) -> Option<DataType> {
-    let stated = table.spec.source.order_by.first()?.data_type.clone();
-    stated.or(table.spec.splices().then_some(DataType::BigInt))
-}
-
-/// Whether clocks may go back between two rows, so that `dimgen_instant` must order them.
-pub(super) fn has_instants(table: &Table) -> bool {
-    let has_times = table.spec.source.effective_at.as_ref().is_some_and(|it| it.data_type != Some(DataType::Date));
-    has_times && !table.spec.time_zone.is_utc()
-}
-
-/// Whether a row's `dimgen_instant` may be only its wall-clock time, which cannot be set against a true one.
-pub(super) fn may_lack_offsets(table: &Table) -> bool {
-    let stated = table.spec.source.effective_at.as_ref().and_then(|it| it.data_type.as_ref());
-    has_instants(table) && stated != Some(&DataType::TimestampTz)
-}
-
-/// The staged columns that put a member's rows in order.
-pub(crate) fn dating(table: &Table) -> Vec<&'static str> {
-    let source = &table.spec.source;
-    let moment = if has_instants(table) { "dimgen_instant" } else { "effective_at" };
-    let dating = [source.effective_at.as_ref().map(|_| moment), source.order_by.first().map(|_| "row_order")];
-    dating.into_iter().flatten().collect()
+/// All the staged columns that later steps read of a source row.
+pub(super) fn carried(table: &Table) -> Vec<String> {
+    let stated = stated(table).into_iter().map(|(name, _)| name);
+    table.key.values("").into_iter().chain(stated).chain(placing(table)).collect()
 }

@@ -1,6 +1,6 @@
 //! The table `TABLE_seen`, in which `late: splice` keeps the rows seen.
 
-use super::rows;
+use super::dating;
 use crate::model::{DataType, Role, TableName};
 use crate::plan::column::{Col, Names};
 use crate::plan::names::Namer;
@@ -13,8 +13,20 @@ pub(crate) struct SideTable {
     pub(super) is_delete: Col,
     pub(super) is_copy: Col,
     pub(super) effective_at: Col,
-    pub order: Option<Col>,
+    pub orders: Vec<Col>,
     pub(super) reason: Option<Col>,
+    /// For each column with `unchanged_when`: 1 where the row states its value, and else 0.
+    pub flags: Vec<Col>,
+}
+
+/// A column that a table beside the dimension has besides the dimension's own. Stages call it `staged`.
+pub(super) fn own_column(table: &Table, staged: &str, label: &str, data_type: &DataType) -> Col {
+    let mut label = label.to_owned();
+    while table.columns.iter().any(|(_, column)| column.label.eq_ignore_ascii_case(&table.sql.shortened(&label))) {
+        label.push('_');
+    }
+    let names = Names::new(&mut Namer::new(&table.sql), &table.sql.shortened(&label), data_type);
+    Names { name: staged.into(), ..names }.into()
 }
 
 impl SideTable {
@@ -22,22 +34,22 @@ impl SideTable {
 
     pub fn new(table: &Table) -> Self {
         let (sql, spec) = (&*table.sql, &table.spec);
-        let mut namer = Namer::new(sql);
-        let mut column = |staged: &str, stored: &str, data_type: &DataType| {
-            let mut label = format!("seen_{stored}");
-            while table.columns.iter().any(|(_, column)| column.label.eq_ignore_ascii_case(&label)) {
-                label.push('_');
-            }
-            Col::from(Names { name: staged.into(), ..Names::new(&mut namer, &label, data_type) })
+        let column =
+            |staged: &str, stored: &str, of: &DataType| own_column(table, staged, &format!("seen_{stored}"), of);
+        let order = |((staged, data_type), number): ((String, Option<DataType>), usize)| {
+            let stored = if number == 1 { "order".into() } else { format!("order_{number}") };
+            Some(column(&staged, &stored, &data_type?))
         };
+        let flag = |of: &Col| Some(column(of.is_stated.as_ref()?, &format!("has_{}", of.label), &DataType::Int));
         Self {
             name: sql.beside(&spec.name, "", "_seen"),
             tick: column("tick", "tick", &spec.grain.data_type()),
             is_delete: column("is_delete", "delete", &DataType::Int),
             is_copy: column("is_copy", "copy", &DataType::Int),
             effective_at: column("effective_at", "at", &DataType::Timestamp),
-            order: rows::order_type(table).map(|data_type| column("row_order", "order", &data_type)),
+            orders: dating::orders(table).into_iter().zip(1..).filter_map(order).collect(),
             reason: spec.reason_source().map(|_| column("reason", "reason", &DataType::String(None))),
+            flags: table.marked().filter_map(flag).collect(),
         }
     }
 
@@ -46,9 +58,14 @@ impl SideTable {
         [&self.tick, &self.is_delete, &self.is_copy]
     }
 
+    /// What a row states.
+    pub(super) fn stated<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a Col> {
+        table.all(Role::is_attribute).chain(&self.reason).chain(&self.flags)
+    }
+
     /// What a later row in the slot replaces.
     pub(super) fn content<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a Col> {
-        [&self.effective_at].into_iter().chain(&self.order).chain(table.all(Role::is_attribute)).chain(&self.reason)
+        [&self.effective_at].into_iter().chain(&self.orders).chain(self.stated(table))
     }
 
     /// Every column but the business key and the slot.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::events::{Rows, other_columns};
-use super::known_values::KnownValues;
+use super::known_values::{self, KnownValues};
 use super::side_table::SideTable;
 use super::versions::States;
-use super::{rows, timeline};
-use crate::model::{BEGINNING, DataType, Role};
+use super::{dating, timeline};
+use crate::model::{BEGINNING, DataType, Role, Ties};
 use crate::plan::column::{Col, aliased};
 use crate::plan::query::{Cte, Selects, shape};
 use crate::plan::relation::{CteName, Relation, Stage};
@@ -23,7 +23,8 @@ struct RowsToKeep {
     side_table: Relation,
     rows: Rows,
     /// The batch, and whether it marks the rows to leave out.
-    batch: Relation,
+    arriving: Relation,
+    orders: Vec<String>,
     has_instants: bool,
     copies: Vec<Copied>,
     /// The side table's rows as arrivals, and which of them, if they have Type 1.5 values to give or take.
@@ -52,7 +53,9 @@ struct Replay {
     tick: String,
     is_delete: String,
     is_copy: String,
+    /// The order of a tick's rows of one kind, and of all.
     latest_first: String,
+    last_in_tick: String,
 }
 shape!(Replay, "queries/replay.sql");
 
@@ -60,30 +63,23 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
     let (sql, side) = (&*table.sql, SideTable::new(table));
     let slot = side.slot().map(|column| format!("{} = {}", column.on("seen"), column.on("chg")));
     let same_slot = join([table.key.same("seen", "chg")].into_iter().chain(slot), "\n    AND ");
-    let [at, seen_at] = ["chg", "seen"].map(|alias| side.effective_at.on(alias));
-    let is_not_earlier = match &side.order {
-        Some(order) => {
-            let seen = sql.sorted(&order.on("seen"), &order.data_type);
-            format!("({at} > {seen_at} OR ({at} = {seen_at} AND {} >= {seen}))", order.on("chg"))
-        }
-        None => format!("{at} >= {seen_at}"),
-    };
-    let (has_instants, carries) = (rows::has_instants(table), table.any(Role::ignores_null));
+    let dates = [["chg", "seen"].map(|alias| side.effective_at.on(alias))];
+    let orders = side.orders.iter().map(|order| [order.on("chg"), sql.sorted(&order.on("seen"), &order.data_type)]);
+    let is_not_earlier = dating::compare(&dates.into_iter().chain(orders).collect::<Vec<_>>(), ">=");
+    let (has_instants, carries) = (dating::has_instants(table), known_values::are_needed(table));
+    let orders: Vec<_> = side.orders.iter().map(|order| order.name.clone()).collect();
     let order = |alias: &str, with_copies: bool| {
-        let names = [
-            Some("effective_at DESC"),
-            with_copies.then_some("is_copy"),
-            side.order.as_ref().map(|_| "row_order DESC"),
-        ];
-        let names = names.into_iter().flatten().chain(carries.then_some("dimgen_is_kept"));
-        join(names.map(|name| format!("{alias}{name}")), ", ")
+        let names = ["effective_at DESC".to_owned()].into_iter().chain(with_copies.then(|| "is_copy".into()));
+        let names = names.chain(orders.iter().map(|name| format!("{name} DESC")));
+        join(names.chain(carries.then(|| "dimgen_is_kept".into())).map(|name| format!("{alias}{name}")), ", ")
     };
     let handed_over = overtaken_values(table).filter(|_| has_instants);
     let batch = handed_over.as_ref().map(|cte| cte.name).or(has_instants.then_some(CteName::Marked));
     let rows = RowsToKeep {
         side_table: (&side.name).into(),
         rows: Rows::new(table),
-        batch: batch.map_or(Stage::Source.into(), Relation::Cte),
+        arriving: batch.map_or(table.batch().into(), Relation::Cte),
+        orders: orders.clone(),
         has_instants,
         copies: copies(table, &side),
         kept: carries.then(|| kept_rows(table, &side)),
@@ -96,17 +92,21 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
     let rows = Selects::new(table, rows);
     let arrivals = rows.cte(CteName::Arrivals).about("The batch, and copies of those versions.");
     let marked = rows.cte(CteName::Marked).about("When clocks go back, a later row overtakes those with a later time.");
-    let others =
-        [table.reason_source().map(|_| "reason"), side.order.as_ref().map(|_| "row_order")].into_iter().flatten();
+    let others = table.reason_source().map(|_| "reason".into()).into_iter().chain(orders.clone());
     let carried = KnownValues {
         rows: Relation::Cte(CteName::Arrivals),
-        others: others.chain(["tick", "effective_at", "is_delete", "is_copy", "dimgen_is_kept"]).collect(),
+        others: others
+            .chain(["tick", "effective_at", "is_delete", "is_copy", "dimgen_is_kept"].map(String::from))
+            .collect(),
         latest_first: order("src.", true),
         withheld: None,
         join: None,
     };
-    let carried =
-        carried.cte(table, CteName::Carried, "A NULL in a Type 1.5 column takes the latest value of its tick.");
+    let about = match side.flags.is_empty() {
+        true => "A NULL in a Type 1.5 column takes the latest value of its tick.",
+        false => "A value that a row does not state is the latest of its tick.",
+    };
+    let carried = carried.cte(table, CteName::Carried, about);
     let ctes = [Some(rows.cte(CteName::Unseen)), has_instants.then_some(marked), handed_over, Some(arrivals), carried];
     let query = rows.after(ctes.into_iter().flatten().chain([rows.cte(CteName::Ranked)]));
 
@@ -139,8 +139,8 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
 fn overtaken_values(table: &Arc<Table>) -> Option<Cte> {
     let known = KnownValues {
         rows: Relation::Cte(CteName::Marked),
-        others: other_columns(table).into_iter().chain(["dimgen_latest_instant"]).collect(),
-        latest_first: join(rows::dating(table).iter().map(|name| format!("src.{name} DESC")), ", "),
+        others: other_columns(table).into_iter().chain(["dimgen_latest_instant".into()]).collect(),
+        latest_first: dating::latest_first(table, "src."),
         withheld: Some("src.dimgen_instant = src.dimgen_latest_instant".into()),
         join: None,
     };
@@ -149,8 +149,8 @@ fn overtaken_values(table: &Arc<Table>) -> Option<Cte> {
 
 fn kept_rows(table: &Table, side: &SideTable) -> (Vec<String>, String) {
     let keys = table.key.columns.iter().map(|key| table.key.matched(key, key.on("seen")));
-    let values = table.all(Role::is_attribute).chain(&side.reason).chain(table.all(Role::remembers_shift));
-    let order = side.order.as_ref().map(|order| table.sql.sorted(&order.on("seen"), &order.data_type));
+    let values = side.stated(table).chain(table.all(Role::remembers_shift));
+    let order = side.orders.iter().map(|order| table.sql.sorted(&order.on("seen"), &order.data_type));
     let place = [&side.tick, &side.effective_at, &side.is_delete, &side.is_copy].map(|column| column.on("seen"));
     let items = keys.chain(values.map(|column| column.on("seen"))).chain(order).chain(place).collect();
     (items, format!("{} AND {} = src.tick", table.key.same("seen", "src"), side.tick.on("seen")))
@@ -158,9 +158,20 @@ fn kept_rows(table: &Table, side: &SideTable) -> (Vec<String>, String) {
 
 pub(super) fn states(table: &Arc<Table>) -> States {
     let (sql, spec, side) = (&*table.sql, &table.spec, SideTable::new(table));
-    let order = side.order.as_ref().map(|order| sql.sorted(&order.on("seen"), &order.data_type) + " DESC");
-    let latest_first = [side.effective_at.on("seen") + " DESC", side.is_copy.on("seen")].into_iter().chain(order);
-    let stated = table.key.columns.iter().chain(table.all(Role::is_attribute)).chain(&side.reason).chain([&side.tick]);
+    let orders = side.orders.iter().map(|order| sql.sorted(&order.on("seen"), &order.data_type) + " DESC");
+    let by_moment = [side.effective_at.on("seen") + " DESC", side.is_copy.on("seen")];
+    let latest_first = join(by_moment.iter().cloned().chain(orders.clone()), ", ");
+    let row_first = side.is_delete.on("seen");
+    let last_in_tick = match (&spec.deletes, spec.ties()) {
+        (None, _) => latest_first.clone(),
+        // A row that starts at an end takes the delete back.
+        _ if spec.source.effective_until.is_some() => {
+            join(by_moment.into_iter().chain([row_first]).chain(orders), ", ")
+        }
+        (_, Some(Ties::DeleteFirst)) => format!("{latest_first}, {row_first}"),
+        _ => format!("{latest_first}, {row_first} DESC"),
+    };
+    let stated = table.key.columns.iter().chain(side.stated(table)).chain([&side.tick]);
     let read = stated
         .chain(table.has(Role::LastSeen).then_some(&side.effective_at))
         .chain(spec.deletes.as_ref().map(|_| &side.is_delete));
@@ -171,7 +182,8 @@ pub(super) fn states(table: &Arc<Table>) -> States {
         tick,
         is_delete,
         is_copy,
-        latest_first: join(latest_first, ", "),
+        latest_first,
+        last_in_tick,
     };
     let replay = Selects::new(table, replay);
 
@@ -202,8 +214,9 @@ fn copies(table: &Table, side: &SideTable) -> Vec<Copied> {
         // As in the source, a delete states no values.
         let value = |column: &Col| if is_delete { column.null.clone() } else { column.on("dim") };
         let mut row: Vec<_> = table.all(Role::is_attribute).chain(reason).map(value).collect();
+        row.extend(side.flags.iter().map(|_| u8::from(!is_delete).to_string()));
         row.extend(table.all(Role::remembers_shift).map(|column| column.on("dim")));
-        row.extend(side.order.as_ref().map(|order| sql.sorted(&order.null, &order.data_type)));
+        row.extend(side.orders.iter().map(|order| sql.sorted(&order.null, &order.data_type)));
         // Unnamed, a cast that changes nothing becomes a second column of one name, and Spark's optimiser fails.
         row.extend([format!("{tick} AS tick"), format!("{at} AS effective_at"), u8::from(is_delete).to_string()]);
         Copied { comment, row, condition: join(conditions, "\n    AND ") }

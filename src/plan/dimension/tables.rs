@@ -1,5 +1,6 @@
 //! The tables that a dimension's spec defines.
 
+use super::positions::PositionTable;
 use super::side_table::SideTable;
 use super::writes;
 use crate::model::{Column, KeyStrategy, Role, SpecialMember};
@@ -31,6 +32,14 @@ pub(crate) fn definitions(table: &Table) -> Vec<Definition> {
         side.values(table).for_each(|column| definition.column(sql, column, false));
         let index = IndexPlan { what: "key", unique: true, after_key: side.slot().into(), ..IndexPlan::default() };
         definition.index(&table.key, index);
+        tables.push(definition);
+    }
+    if let Some(positions) = PositionTable::of(table) {
+        let mut definition = Definition::new(sql, &positions.name, Some(PositionTable::DESCRIPTION));
+        definition.key(&table.key, true);
+        positions.values().for_each(|column| definition.column(sql, column, true));
+        definition.index(&table.key, IndexPlan { what: "key", unique: true, ..IndexPlan::default() });
+        definition.is_overwritten = true;
         tables.push(definition);
     }
     tables.extend(Definition::lock_table(sql, &spec.name));

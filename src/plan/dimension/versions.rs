@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::numbering;
+use super::{known_values, numbering};
 use crate::model::Role;
 use crate::plan::action::{Action, Classification, Evidence};
 use crate::plan::query::{Cte, Query, Selects, shape};
@@ -32,6 +32,8 @@ struct Versions {
     /// Whether a later step asks where a backdated first version starts, and when its first row was.
     keeps_first_start: bool,
     keeps_first_tick: bool,
+    /// Whether a row that starts where a stored version ended takes that delete back.
+    reopens: bool,
 }
 shape!(Versions, "queries/versions.sql");
 
@@ -54,11 +56,20 @@ pub(crate) fn fold(table: &Arc<Table>, states: States) -> Vec<Cte> {
     let is_ranked = table.has(Role::Version) || numbering::hashes_first_version(table);
     let keeps_first_start = hands_over(table);
     let keeps_first_tick = keeps_first_start || numbering::hashes_first_version(table);
-    let versions =
-        Versions { state_order: order, bookkeeping, keeps_reason, is_ranked, keeps_first_start, keeps_first_tick };
+    let spec = &table.spec;
+    let reopens = spec.source.effective_until.is_some() && spec.deletes_leave_gaps() && !spec.splices();
+    let versions = Versions {
+        state_order: order,
+        bookkeeping,
+        keeps_reason,
+        is_ranked,
+        keeps_first_start,
+        keeps_first_tick,
+        reopens,
+    };
     let versions = Selects::new(table, versions);
     let has_history = table.spec.history.is_some();
-    if deletes_lack_values || table.any(Role::ignores_null) {
+    if deletes_lack_values || known_values::are_needed(table) {
         ctes.push(versions.cte(CteName::Counted).about("A run starts at each row that states a value."));
         ctes.push(versions.cte(CteName::Carried).about("The rest of the run takes that value."));
     }

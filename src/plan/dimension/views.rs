@@ -17,6 +17,7 @@ pub(crate) struct Views {
     current_columns: Vec<Shown>,
     history_columns: Vec<Shown>,
     exists_today: Vec<String>,
+    each_member: String,
     latest_first: String,
 }
 shape!(Views, "queries/views.sql");
@@ -49,6 +50,7 @@ impl Views {
             current_columns: shown(&[Role::ValidTo, Role::CurrentFlag, Role::DeletedFlag]),
             history_columns: shown(&[]),
             exists_today: exists_today.into_iter().flatten().collect(),
+            each_member: table.stored_member("dim"),
             latest_first: table.latest_first(),
         }
     }

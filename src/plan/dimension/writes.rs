@@ -113,7 +113,13 @@ struct Writes<'a> {
 
 impl Writes<'_> {
     fn by_key(&self) -> String {
-        format!("{} = chg.dim_key", self.table.row_key.on("dim"))
+        let table = self.table;
+        let is_its_row = format!("{} = chg.dim_key", table.row_key.on("dim"));
+        match (table.one(Role::SurrogateKey), &table.spec.history) {
+            (Some(_), _) => is_its_row,
+            (None, Some(_)) => format!("{} AND {is_its_row}", table.key.same("dim", "chg")),
+            (None, None) => table.key.same("dim", "chg"),
+        }
     }
 
     fn is(&self, wanted: &[Action]) -> Option<String> {
@@ -249,7 +255,7 @@ impl Writes<'_> {
     fn rewrite(&self) -> Option<Update> {
         let spec = &self.table.spec;
         let picked = |role: Role| match role {
-            Role::BusinessKey => false,
+            Role::BusinessKey | Role::GivenKey => false,
             Role::ValidFrom => spec.splices() && spec.backdates(),
             Role::Version => spec.splices(),
             _ if role.keeps_first_value() => spec.splices() || spec.inferred.is_some(),

@@ -52,10 +52,10 @@ fn guard(fact: &FactTable, has_problems: bool) -> Guard {
     if !fact.spec.allow_future {
         guard.refuse_far_future(wording, &sql.guarded_date(&fact.change_date()), &fact.zone);
     }
-    let required = |join: &Join| {
-        let cause = format!("{} has no version to give {}", sql.renamed(&join.table.spec.name), join.column.label);
-        let problem = wording.problem("missing_member", &cause);
-        RequiredMember { problem, join: join.clause("src"), found: join.found() }
+    let required = |join: &Join| RequiredMember {
+        problem: join.no_version(wording),
+        join: join.clause("src"),
+        is_missing: join.is_missing("src"),
     };
     guard.required = fact.with(Missing::Fail).map(required).collect();
     guard

@@ -3,27 +3,31 @@
 use crate::model::{Column, DataType, Missing, TimeZone};
 use crate::plan::fact_table::{FactTable, Purpose, Unstored};
 use crate::plan::lookup::Join;
-use crate::plan::source::{self, Reader, Source};
+use crate::plan::source::{Reader, Source, or_default};
 use crate::sql::{Session, Sql};
 
 pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
     let (sql, spec) = (&*fact.sql, &fact.spec);
     let is_date = |column: &Column| spec.lookups.iter().flat_map(|it| &it.at).any(|at| reads(column, at));
-    let value = |column: &Column, stage: fn(&Sql, &str, &DataType) -> String| {
-        let raw = source::read(sql, &column.from);
+    let value = |column: &Column, reader: &mut Reader, stage: fn(&Sql, &str, &DataType) -> String| {
+        let raw = reader.value(column).sql;
         let date = is_date(column).then(|| date(sql, &raw, &column.data_type, &fact.zone, session)).flatten();
-        date.unwrap_or_else(|| stage(sql, &raw, &column.data_type))
+        or_default(sql, column, date.unwrap_or_else(|| stage(sql, &raw, &column.data_type)))
     };
-    let keys =
-        spec.key.iter().zip(&fact.key.columns).map(|(it, column)| (it, &column.name, value(it, Sql::staged_key)));
-    let mut reader = Reader::new(sql, &spec.source, keys.collect());
+    let mut reader = Reader::new(sql, &spec.source, None, spec.key.iter().chain(&spec.columns));
 
+    for (part, staged) in spec.key.iter().zip(&fact.key.columns) {
+        let value = value(part, &mut reader, Sql::staged_key);
+        reader.stage(&staged.name, value);
+        reader.check_key(part);
+    }
     for (column, staged) in spec.columns.iter().zip(&fact.columns) {
-        reader.stage(&staged.name, value(column, Sql::staged));
+        let value = value(column, &mut reader, Sql::staged);
+        reader.stage(&staged.name, value);
         reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
     }
     for (column, Unstored { from, purpose }) in &fact.unstored {
-        let (raw, data_type) = (reader.raw(from), &column.data_type);
+        let (raw, data_type) = (reader.named(from).sql, &column.data_type);
         let value = match purpose {
             Purpose::Key => Some(sql.staged_key(&raw, data_type)),
             Purpose::Date(zone) => date(sql, &raw, data_type, zone, session),
@@ -53,17 +57,18 @@ fn check_lookup(sql: &Sql, Join { spec, table, fill, at_in_own_zone, .. }: &Join
     let matched = spec.matches.iter().zip(&table.key.columns).map(|(from, key)| (from, key, true));
     let filled = spec.fill.iter().zip(fill).map(|((_, from), (target, _))| (from, target, false));
     for (from, target, is_key) in matched.chain(filled) {
-        reader.refuse_loss(from, &target.data_type, is_key);
+        let raw = reader.named(from);
+        reader.refuse_loss(&raw, &target.data_type, is_key);
         if spec.missing == Missing::Infer {
-            let raw = reader.raw(from);
             reader.refuse_too_long(&target.label, &raw, &target.data_type, is_key);
         }
     }
     let Some(at) = &spec.at else { return };
-    reader.refuse_loss(at, &DataType::Timestamp, false);
+    let raw = reader.named(at);
+    reader.refuse_loss(&raw, &DataType::Timestamp, false);
     // The stored time would be on another zone's clock when the lookup is done again.
     if at_in_own_zone.is_some() && spec.rekey.is_some() {
-        let condition = sql.has_offset(&reader.raw(at));
+        let condition = sql.has_offset(&raw.sql);
         reader.refuse(condition, &format!("{at} has an offset: for rekey, store it as timestamptz"));
     }
 }
