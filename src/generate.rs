@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::dialect::data::Packaging;
+use crate::emit::load_all;
 use crate::emit::script::{Emitter, File};
 use crate::files::Files;
-use crate::model::TableName;
+use crate::model::{TableName, load_order};
 use crate::plan::fact_table::FactTable;
 use crate::plan::outline::Outline;
 use crate::plan::table::Table;
@@ -17,6 +18,7 @@ use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Dialect, Project, emit, limits, lower, syntax};
 
 const DEPLOY: &str = "deploy.sql";
+const LOAD_ALL: &str = "load_all.sql";
 
 impl Project {
     /// Generates and syntax-checks every file of `dialect`.
@@ -31,15 +33,22 @@ impl Project {
 
     fn sql_files(&self, emitter: &Emitter) -> Result<Files, Diagnostic> {
         let sql = &emitter.sql;
-        let dimensions = self
-            .dimensions
-            .par_iter()
-            .map(|it| (Outline::of_dimension(&Table::new(it, &self.dimensions, sql)), &it.origin));
+        let in_order: Vec<_> =
+            load_order(&self.dimensions).into_iter().filter_map(|it| self.dimensions.get(it)).collect();
+        let dimensions =
+            in_order.par_iter().map(|it| (Outline::of_dimension(&Table::new(it, &self.dimensions, sql)), &it.origin));
         let facts =
             self.facts.par_iter().map(|it| (Outline::of_fact(&FactTable::new(it, &self.dimensions, sql)), &it.origin));
-        let outlines = dimensions.chain(facts);
-        let tables: Vec<_> = outlines.map(|(outline, origin)| table_files(emitter, &outline, origin)).collect();
-        let written = tables.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Vec<_>>();
+        let of_table = |(outline, origin): (Outline, &Origin)| {
+            let part = self.settings.load_all.as_ref().map(|_| load_all::part(emitter, &outline));
+            Ok((table_files(emitter, &outline, origin)?, part.transpose()?))
+        };
+        let tables: Vec<Result<_, Diagnostic>> = dimensions.chain(facts).map(of_table).collect();
+        let (written, parts): (Vec<_>, Vec<_>) = tables.into_iter().collect::<Result<_, _>>()?;
+        let (written, parts) =
+            (Vec::from_iter(written.into_iter().flatten()), Vec::from_iter(parts.into_iter().flatten()));
+        let all = self.settings.load_all.as_ref().map(|(name, _)| load_all::file(emitter, name, &parts)).transpose()?;
+        all.iter().try_for_each(|text| syntax::check(sql.dialect, LOAD_ALL, text))?;
 
         // Every table is checked against its stamp before a view or a procedure is replaced.
         let mut definitions: Vec<_> = written.iter().filter(|it| it.file.is_definition(sql)).collect();
@@ -47,12 +56,14 @@ impl Project {
         let without_run_id: Vec<_> = written.iter().filter_map(|it| it.without_run_id.as_ref()).collect();
         let signatures = emitter.drop_run_id(&without_run_id)?;
         let parts = definitions.iter().map(|it| it.text.as_str()).chain(signatures.as_deref());
+        let parts = parts.chain(all.as_deref().filter(|_| sql.has_procedures()));
         let deploy = emitter.deploy(parts, self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.
         if emitter.has_own_deploy() {
             syntax::check(sql.dialect, DEPLOY, &deploy)?;
         }
-        Ok(written.into_iter().map(|it| (it.path, it.text)).chain([(DEPLOY.into(), deploy)]).collect())
+        let shared = all.map(|text| (LOAD_ALL.into(), text)).into_iter().chain([(DEPLOY.into(), deploy)]);
+        Ok(written.into_iter().map(|it| (it.path, it.text)).chain(shared).collect())
     }
 
     /// How many catalogs the tables are in, the session's own being one.

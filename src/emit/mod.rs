@@ -1,6 +1,7 @@
 //! Turns lowered plans into text, with the templates under `templates/`.
 
 pub(crate) mod dbt;
+pub(crate) mod load_all;
 pub(crate) mod macros;
 mod moved;
 pub(crate) mod query;

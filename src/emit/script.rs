@@ -123,8 +123,18 @@ impl Emitter {
             (File::Checks, ..) => query(&outline.checks)?,
             _ => return Ok(None),
         };
-        let values = context! { header, wrapper => format!("wrappers/{}.sql", self.sql.dialect), ..values };
-        self.templates.file(template, named_by(&self.naming(&outline.table), values)).map(Some)
+        self.render(template, &outline.table, context! { header, ..values }).map(Some)
+    }
+
+    /// A load's statements, which take `shared_clock` for the time if they are given no change date.
+    pub fn load_at(&self, outline: &Outline, shared_clock: &str) -> Result<String, Diagnostic> {
+        let load = context! { shared_clock, ..self.load(&outline.load)? };
+        self.render("files/load.sql", &outline.table, context! { header => "", load })
+    }
+
+    fn render(&self, template: &str, owner: &TableName, values: Value) -> Result<String, Diagnostic> {
+        let values = context! { wrapper => format!("wrappers/{}.sql", self.sql.dialect), ..values };
+        self.templates.file(template, named_by(&self.naming(owner), values))
     }
 
     /// `definitions` are finished files, in order, and write to that many `catalogs`.

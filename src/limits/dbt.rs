@@ -1,6 +1,6 @@
 //! What a valid spec asks for that dbt cannot do, besides what [`super::engine`] finds.
 
-use crate::model::{KeyStrategy, TableName, Upstream};
+use crate::model::{FactLoad, KeyStrategy, TableName, Upstream};
 use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Dialect, Project};
 
@@ -51,6 +51,17 @@ pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
                 .chain(lookup.fill.iter().map(|it| &it.1))
         });
         columns.chain(lookups).for_each(|name| limits.column(name));
+        let lacking = [
+            ("load", spec.load != FactLoad::Merge),
+            ("key", spec.key.len() < spec.key_parts.len()),
+            ("deletes", spec.deletes.is_some()),
+            ("surrogate_key", spec.surrogate_key.is_some()),
+        ];
+        for (key, _) in lacking.into_iter().filter(|(_, is_used)| *is_used) {
+            let error =
+                spec.origin.error(&[key], "unsupported", format!("dbt cannot carry out this `{key}` of a fact"));
+            found.push(error.help("generate another dialect"));
+        }
     }
     if project.settings.dbt.existing_project && !project.settings.dbt.seeds.is_empty() {
         let error =

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::indexes;
 use crate::dialect::data::{Identity, Packaging, Staging};
 use crate::model::{
-    Attribute, Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, TableName, Upstream, UserSql,
+    Attribute, Column, DataType, Dimension, Fact, FlagValues, KeyStrategy, Role, SurrogateKey, TableName, Upstream,
+    UserSql,
 };
 use crate::plan::defaults;
 use crate::plan::names::is_cte_name;
@@ -21,6 +22,9 @@ pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics
     }
     for spec in &project.facts {
         Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
+    }
+    if let Some((name, origin)) = project.settings.load_all.as_ref().filter(|_| sql.has_procedures()) {
+        Limits { sql, owner: name, origin, found: &mut found }.stored_table(&["load_all"], name);
     }
     found.extend(indexes::check(project, sql));
     if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
@@ -137,6 +141,14 @@ impl Limits<'_> {
     fn fact(&mut self, spec: &Fact) {
         self.stored_table(&["fact"], &spec.name);
         self.source(&spec.source);
+        self.user_sql(&["source", "where"], spec.filter.as_ref());
+        spec.order_by.iter().for_each(|column| self.name(&["source", "order_by"], &column.name));
+        spec.deletes.iter().for_each(|column| self.name(&["deletes", "column"], &column.name));
+        spec.audit.columns.iter().for_each(|column| self.stored_name(&["audit"], &column.name));
+        if let Some(key) = &spec.surrogate_key {
+            self.stored_name(&["surrogate_key"], &key.name);
+            self.numbering(key, defaults::fact_strategy(spec, self.sql), "use `max_plus_one`");
+        }
         spec.key.iter().for_each(|column| self.column("key", column));
         spec.columns.iter().for_each(|column| self.column("columns", column));
         for lookup in &spec.lookups {
@@ -186,20 +198,26 @@ impl Limits<'_> {
         self.features(spec);
     }
 
-    fn features(&mut self, spec: &Dimension) {
+    fn numbering(&mut self, key: &SurrogateKey, chosen: KeyStrategy, others: &str) {
         let (sql, strategy) = (self.sql, ["surrogate_key", "strategy"]);
-        let others = "use `max_plus_one` or `hash`";
-        match (defaults::strategy(spec, sql), sql.can().identity) {
+        match (chosen, sql.can().identity) {
             (KeyStrategy::Sequence, _) if !sql.can().sequences => self.refuse(&strategy, "`sequence` keys", others),
             (KeyStrategy::Identity, Identity::OnRequest) if sql.is_iceberg() => {
                 self.refuse(&strategy, "`identity` keys on Iceberg", others);
             }
             (KeyStrategy::Identity, Identity::BigintColumn | Identity::OnRequest)
-                if spec.surrogate_key.as_ref().is_some_and(|key| key.data_type != DataType::BigInt) =>
+                if key.data_type != DataType::BigInt =>
             {
                 self.refuse(&strategy, "`identity` keys of any type but bigint", others);
             }
             _ => {}
+        }
+    }
+
+    fn features(&mut self, spec: &Dimension) {
+        let sql = self.sql;
+        if let Some(key) = &spec.surrogate_key {
+            self.numbering(key, defaults::strategy(spec, sql), "use `max_plus_one` or `hash`");
         }
         if sql.zone_name(&spec.time_zone).is_none() {
             let help = "give its name in sys.time_zone_info too, as in `time_zone: {name: Asia/Tokyo, windows: Tokyo Standard Time}`";

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::plan::relation::{Fragment, Named, Relation, fragment, named};
-use crate::plan::write::{Assignment, Change, Insert, Write};
+use crate::plan::write::{Assignment, Change, Deleted, Insert, Write};
 use crate::sql::join;
 
 #[derive(Clone, Serialize)]
@@ -18,6 +18,10 @@ pub(crate) struct Merge {
     /// Whether any update changes a paired row, and each column's value if one does.
     pub matched: String,
     pub assignments: Vec<Named>,
+    /// The paired rows that go, the columns whose values make stored rows go, or whether all do.
+    pub deleted: Option<String>,
+    pub shared: Vec<Named>,
+    pub replaces_all: bool,
     #[serde(skip)]
     pub insert: Insert,
 }
@@ -29,8 +33,19 @@ impl Merge {
         // By first appearance, each column's WHEN arms.
         let (mut columns, mut arms) = (Vec::new(), BTreeMap::<&str, Vec<(usize, &Assignment)>>::new());
         let mut insert = Insert::default();
+        let (mut deleted, mut shared, mut replaces_all) = (None, Vec::new(), false);
         for change in &write.changes {
             match change {
+                Change::Delete(delete) => match &delete.rows {
+                    Deleted::Paired { condition } => {
+                        matched.push(condition.clone());
+                        deleted = Some(condition.clone());
+                    }
+                    Deleted::Sharing { columns, .. } => {
+                        shared.extend(columns.iter().map(|column| named(&column.name, column.on(write.alias))));
+                    }
+                    Deleted::All => replaces_all = true,
+                },
                 Change::Insert(change) => insert = change.clone(),
                 Change::Update(update) => {
                     for assignment @ Assignment { column, .. } in &update.assignments {
@@ -57,6 +72,9 @@ impl Merge {
             updating: write.updating.clone(),
             matched: if matched.len() > 1 { format!("({})", matched.join(")\nOR (")) } else { matched.concat() },
             assignments: assignments.collect(),
+            deleted,
+            shared,
+            replaces_all,
             insert,
         }
     }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::merge::Merge;
 use crate::dialect::data::{Staging, Writing};
 use crate::plan::guard::Guard;
-use crate::plan::relation::{Fragment, Named, Relation, Stage, named};
+use crate::plan::relation::{Fragment, Named, Relation, Stage, fragment, named};
 use crate::plan::routine::{Derived, Routine, Step};
-use crate::plan::write::{Assignment, Change, Write};
+use crate::plan::write::{Assignment, Change, Delete, Deleted, Write};
 use crate::sql::{Sql, join};
 
 pub(crate) enum Statement {
@@ -46,6 +46,13 @@ pub(crate) enum Written {
         assignments: Vec<Named>,
         clauses: Vec<Fragment>,
     },
+    Delete {
+        comment: String,
+        table: Relation,
+        alias: &'static str,
+        /// A statement for each. Without any, every row goes.
+        filters: Vec<Fragment>,
+    },
     Merge {
         comments: Vec<String>,
         #[serde(flatten)]
@@ -64,7 +71,7 @@ pub(crate) enum Written {
 pub(crate) fn of(routine: &Routine, sql: &Sql) -> Vec<Statement> {
     let mut lowering = Lowering { sql, statements: Vec::new(), changes: 0, is_guard_waiting: false };
     let decides = |step: &Step| match step {
-        Step::Derive(derived) => matches!(derived.stage, Stage::Changes | Stage::Skipped),
+        Step::Derive(derived) => matches!(derived.stage, Stage::Changes | Stage::Skipped | Stage::Replaced),
         Step::Guard(_) => true,
         Step::Write(_) => false,
     };
@@ -114,9 +121,12 @@ impl Lowering<'_> {
                 self.is_guard_waiting = self.sql.merges_inserts();
             }
             Step::Write(write) => {
+                // One statement can replace a whole table, and two would be no easier to read.
+                let replaces_all =
+                    write.changes.iter().any(|it| matches!(it, Change::Delete(Delete { rows: Deleted::All, .. })));
                 let is_merged = |change: &Change| match self.sql.writing() {
                     Writing::Statements => false,
-                    Writing::MergeThenInsert => matches!(change, Change::Update(_)),
+                    Writing::MergeThenInsert => replaces_all || !matches!(change, Change::Insert(_)),
                     Writing::Merge | Writing::WholeRows => true,
                 };
                 let (merged, apart): (Vec<_>, Vec<_>) = write.changes.iter().cloned().partition(is_merged);
@@ -155,6 +165,17 @@ impl Lowering<'_> {
                 let clauses = insert.clauses().into_iter().chain(order).collect();
                 Written::Insert { comment, table, stage, assignments: in_lines(&insert.assignments), clauses }
             }
+            Change::Delete(delete) => {
+                let filters = match &delete.rows {
+                    Deleted::Paired { condition } => {
+                        let is_paired = join(write.on.iter().chain([condition]).cloned(), " AND ");
+                        vec![fragment!["EXISTS (SELECT 1 FROM ", stage, " AS chg WHERE ", is_paired, ")"]]
+                    }
+                    Deleted::Sharing { filters, .. } => filters.clone(),
+                    Deleted::All => Vec::new(),
+                };
+                Written::Delete { comment, table, alias: write.alias, filters }
+            }
         };
         self.statements.push(Statement::Write(written.into()));
     }
@@ -168,7 +189,7 @@ impl Lowering<'_> {
             ..it.clone()
         });
         let computed = insert.assignments.iter().filter_map(|it| Some(named(it.computed_as?, it.value.clone())));
-        let wanted = match (merge.assignments.is_empty(), insert.assignments.is_empty()) {
+        let wanted = match (merge.assignments.is_empty() && merge.deleted.is_none(), insert.assignments.is_empty()) {
             (true, _) => insert.condition.clone(),
             (_, true) => write.updating.clone(),
             _ => {

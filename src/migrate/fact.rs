@@ -18,8 +18,24 @@ use crate::sql::Session;
 /// It runs after the changes of the dimensions.
 pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> Change {
     // A new field does not compile until it is judged here. The unnamed ones show in the columns or the definitions.
-    let Fact { name, key: _, columns: _, lookups: _, description: _, source: _, allow_future: _, origin: _, dbt: _ } =
-        &new.spec;
+    let Fact {
+        name,
+        key: _,
+        columns: _,
+        lookups: _,
+        description: _,
+        source: _,
+        allow_future: _,
+        origin: _,
+        filter: _,
+        order_by: _,
+        load: _,
+        deletes: _,
+        surrogate_key: _,
+        key_parts: _,
+        audit: _,
+        dbt: _,
+    } = &new.spec;
     let dialect = new.sql.dialect;
     columns::is_same_key("key", &old.key.columns, &new.key.columns, dialect, review);
     let keys = old.key.columns.iter().zip(&new.key.columns);

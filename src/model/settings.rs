@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 
 use super::{DbtSettings, TableName};
 use crate::Dialect;
+use crate::yaml::Origin;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -22,6 +23,8 @@ pub(crate) struct Settings {
     pub schemas: BTreeMap<Dialect, Vec<(String, String)>>,
     /// `templates: FOLDER`: text that replaces a built-in template, by its path under `templates/`.
     pub templates: BTreeMap<String, String>,
+    /// `load_all`: the name of the procedure that runs every load, and the file that asks for it.
+    pub load_all: Option<(TableName, Origin)>,
     /// `tsql.utf8_hashes`: needs SQL Server 2019.
     pub utf8_hashes: bool,
     /// `spark.format: iceberg`.

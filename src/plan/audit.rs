@@ -58,6 +58,7 @@ pub(crate) fn applied(mut steps: Vec<Step>, sql: &Sql, tables: Vec<Audited>) -> 
             match change {
                 Change::Insert(insert) => insert.assignments.extend(audited.assignments(sql, true)),
                 Change::Update(update) => update.assignments.extend(audited.assignments(sql, false)),
+                Change::Delete(_) => {}
             }
         }
         let new: Vec<_> = audited.long_run_ids(sql).into_iter().filter(|fault| !faults.contains(fault)).collect();

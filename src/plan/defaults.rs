@@ -1,14 +1,21 @@
 //! The choices that a spec leaves to the engine.
 
 use crate::dialect::data::Identity;
-use crate::model::{DataType, Dimension, KeyStrategy, SpecialMember};
+use crate::model::{DataType, Dimension, Fact, KeyStrategy, SpecialMember, SurrogateKey};
 use crate::sql::Sql;
 
 /// The spec's strategy, or else the engine's best.
 pub(crate) fn strategy(spec: &Dimension, sql: &Sql) -> KeyStrategy {
-    let Some(key) = &spec.surrogate_key else { return KeyStrategy::NoKey };
+    strategy_of(spec.surrogate_key.as_ref(), spec.history.is_none() || spec.dates().is_some(), sql)
+}
+
+pub(crate) fn fact_strategy(spec: &Fact, sql: &Sql) -> KeyStrategy {
+    strategy_of(spec.surrogate_key.as_ref(), false, sql)
+}
+
+fn strategy_of(key: Option<&SurrogateKey>, can_hash: bool, sql: &Sql) -> KeyStrategy {
+    let Some(key) = key else { return KeyStrategy::NoKey };
     let is_bigint = key.data_type == DataType::BigInt;
-    let can_hash = spec.history.is_none() || spec.dates().is_some();
     match (key.strategy, sql.can().identity) {
         (None | Some(KeyStrategy::Identity), Identity::Sequence) => KeyStrategy::Sequence,
         (Some(strategy), _) => strategy,

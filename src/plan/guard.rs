@@ -40,6 +40,8 @@ pub(crate) struct Guard {
     pub mixed_offsets: Option<String>,
     pub runs_backwards: Option<String>,
     pub delete_limit: Option<DeleteLimit>,
+    /// The problem of a source without rows, if that is one.
+    pub empty_source: Option<String>,
     pub late: Option<LateRows>,
     /// The late rows that `late: skip` passes over, for an engine that reports them with the faults.
     #[serde(skip)]
@@ -112,6 +114,10 @@ impl RowFault {
         Self { guard_order: 3, problem: wording.problem("bad_value", cause), rows: rows.into(), condition }
     }
 
+    pub(super) fn duplicate_key(wording: Wording, cause: &str, rows: Stage, condition: Fragment) -> Self {
+        Self { guard_order: 2, problem: wording.problem("duplicate_key", cause), rows: rows.into(), condition }
+    }
+
     pub(super) fn missing_member(problem: String, rows: Stage, condition: Fragment) -> Self {
         Self { guard_order: 6, problem, rows: rows.into(), condition }
     }
@@ -176,6 +182,7 @@ impl Guard {
             mixed_offsets: None,
             runs_backwards: None,
             delete_limit: None,
+            empty_source: None,
             late: None,
             skipped: None,
             required: Vec::new(),
@@ -207,7 +214,12 @@ impl Guard {
         let of_dates = !self.change_date.is_empty() || !self.row_dates.is_empty();
         let of_order = self.mixed_offsets.is_some() || self.runs_backwards.is_some();
         let of_history = self.delete_limit.is_some() || self.late.is_some() || self.given_keys.is_some();
-        of_dates || of_order || of_history || !self.required.is_empty() || !self.of_later_stages.is_empty()
+        of_dates
+            || of_order
+            || of_history
+            || self.empty_source.is_some()
+            || !self.required.is_empty()
+            || !self.of_later_stages.is_empty()
     }
 
     /// SQL for the error's text, over a row of the query.

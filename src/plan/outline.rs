@@ -24,10 +24,14 @@ pub(crate) struct Outline {
     /// A fact's source rows with their keys.
     pub lookup: Option<Query>,
     pub checks: Query,
+    /// Those of them that stop `load_all`, and those that only warn.
+    pub invariants: Query,
+    pub warnings: Option<Query>,
 }
 
 impl Outline {
     pub fn of_dimension(table: &Arc<Table>) -> Self {
+        let (invariants, warnings) = dimension::checks::Checks::new(table).apart_from_warnings();
         Self {
             table: table.spec.name.clone(),
             spec_file: table.spec.origin.file_name().into(),
@@ -37,6 +41,8 @@ impl Outline {
             views: Some(Views::new(table)),
             lookup: None,
             checks: dimension::checks::Checks::new(table).query(),
+            invariants,
+            warnings,
         }
     }
 
@@ -55,6 +61,8 @@ impl Outline {
             views: None,
             lookup: Some(fact::keys::lookup(fact)),
             checks: fact::checks::query(fact),
+            invariants: fact::checks::query(fact),
+            warnings: None,
         }
     }
 }
@@ -67,13 +75,18 @@ pub(crate) fn dimension_rules(table: &Table) -> Vec<String> {
 }
 
 pub(crate) fn fact_rules(fact: &FactTable) -> Vec<String> {
-    let keys = fact.spec.key.iter().map(|key| (key.name.as_str(), "key".to_owned()));
+    let spec = &fact.spec;
+    let keys = spec.key_parts.iter().map(|name| (name.as_str(), "key".to_owned()));
+    let replaced =
+        spec.replaced_by().iter().map(|name| (name.as_str(), "a value that comes again replaces its facts".into()));
+    let keys = keys.chain(replaced);
     let lookups = fact.joins.iter().map(|join| {
         let when = join.spec.at.as_ref().map_or("as it is now".into(), |at| format!("as it was at {at}"));
+        let unknown = join.table.spec.unknown_member.as_ref().map_or("", |member| &member.key.0);
         let otherwise = match join.spec.missing {
-            Missing::Unknown => "else -1",
-            Missing::Infer => "else a placeholder or -1",
-            Missing::Fail => "else the load fails",
+            Missing::Unknown => format!("else {unknown}"),
+            Missing::Infer => format!("else a placeholder or {unknown}"),
+            Missing::Fail => "else the load fails".into(),
         };
         (join.spec.name.as_str(), format!("{} {when}, {otherwise}", fact.sql.renamed(&join.table.spec.name)))
     });

@@ -48,6 +48,9 @@ pub(crate) enum Stage {
     /// For a fact's lookup of that number: the members to infer, and those of them that the key store lacks.
     Unseen(usize),
     UnseenKeys(usize),
+    /// How many stored facts are replaced, and the keys that a fact's lookup of that number corrects.
+    Replaced,
+    Rekeyed(usize),
     Guard,
     Clock,
     /// The source of the MERGE that ends with the write of that number.
@@ -63,6 +66,8 @@ impl Stage {
             Self::Unseen(number) => return format!("unseen_{number}"),
             Self::UnseenKeys(number) => return format!("new_keys_{number}"),
             Self::Merge(number) => return format!("merge_{number}"),
+            Self::Rekeyed(number) => return format!("rekeyed_{number}"),
+            Self::Replaced => "replaced",
             Self::Source => "source",
             Self::Batch => "batch",
             Self::Resolved => "resolved",

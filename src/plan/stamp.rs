@@ -260,8 +260,24 @@ fn dimension(table: &Table) -> Meaning<'_> {
 }
 
 fn fact(fact: &FactTable) -> Meaning<'_> {
-    let Fact { key, columns, lookups: _, origin: _, name: _, description: _, source: _, allow_future: _, dbt: _ } =
-        &fact.spec;
+    let Fact {
+        key,
+        columns,
+        lookups: _,
+        origin: _,
+        name: _,
+        description: _,
+        source: _,
+        allow_future: _,
+        filter: _,
+        order_by: _,
+        load: _,
+        deletes: _,
+        surrogate_key: _,
+        key_parts: _,
+        audit: _,
+        dbt: _,
+    } = &fact.spec;
     let mut meaning = Meaning { sql: &fact.sql, lines: vec!["fact".into()] };
     meaning.key(key);
     columns.iter().for_each(|column| meaning.column("column", column, &[]));

@@ -11,7 +11,7 @@ pub(crate) struct Write {
     pub alias: &'static str,
     /// Statements call it `chg`.
     pub stage: Stage,
-    /// The conditions that pair each stored row with the one row of the stage that may update it.
+    /// The conditions that pair each stored row with the one row of the stage that may update it, if any may.
     pub on: Vec<String>,
     /// Picks out those rows of the stage.
     pub updating: Option<String>,
@@ -22,6 +22,28 @@ pub(crate) struct Write {
 pub(crate) enum Change {
     Update(Update),
     Insert(Insert),
+    Delete(Delete),
+}
+
+#[derive(Clone)]
+pub(crate) struct Delete {
+    pub comment: String,
+    pub rows: Deleted,
+}
+
+/// The stored rows that go.
+#[derive(Clone)]
+pub(crate) enum Deleted {
+    /// Those that are paired with a row of the stage which meets the condition.
+    Paired {
+        condition: String,
+    },
+    /// Those whose values in the columns occur in the stage, NULL being a value. Each meets one of the filters.
+    Sharing {
+        columns: Vec<Col>,
+        filters: Vec<Fragment>,
+    },
+    All,
 }
 
 /// Where two updates of a write set one column of one row, the first decides.
@@ -66,13 +88,17 @@ impl Write {
 
 impl Change {
     pub fn comment(&self) -> &str {
-        let (Self::Update(Update { comment, .. }) | Self::Insert(Insert { comment, .. })) = self;
-        comment
+        match self {
+            Self::Update(Update { comment, .. }) | Self::Insert(Insert { comment, .. }) => comment,
+            Self::Delete(delete) => &delete.comment,
+        }
     }
 
     pub fn assignments(&self) -> &[Assignment] {
-        let (Self::Update(Update { assignments, .. }) | Self::Insert(Insert { assignments, .. })) = self;
-        assignments
+        match self {
+            Self::Update(Update { assignments, .. }) | Self::Insert(Insert { assignments, .. }) => assignments,
+            Self::Delete(_) => &[],
+        }
     }
 }
 

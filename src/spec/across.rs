@@ -28,7 +28,8 @@ const OF_ANY_TABLE: &[Derived] = &[
     ("ix_", "_key", "an index"),
 ];
 const LOAD: Derived = ("load_", "", "the load procedure");
-const OF_A_DIMENSION: &[Derived] = &[LOAD, ("", "_current", "the current view"), ("", "_seq", "the sequence")];
+const SEQUENCE: Derived = ("", "_seq", "the sequence");
+const OF_A_DIMENSION: &[Derived] = &[LOAD, ("", "_current", "the current view"), SEQUENCE];
 const OF_HISTORY: &[Derived] =
     &[("", "_history", "the history view"), ("ix_", "_current", "an index"), ("ix_", "_version", "an index")];
 const OF_SPLICE: &[Derived] = &[("", "_seen", "the side table"), ("ix_", "_seen_key", "an index")];
@@ -60,6 +61,14 @@ pub(super) fn check(dimensions: &[Dimension], facts: &[Fact], settings: &Setting
         }));
     }
 
+    let source = &Upstream::Query(String::new());
+    objects.extend(settings.load_all.iter().map(|(name, origin)| Object {
+        name: name.clone(),
+        what: "the procedure that loads all".into(),
+        origin,
+        path: &["load_all"],
+        source,
+    }));
     errors.extend(collisions(&objects, settings, None));
     if errors.is_empty() {
         errors.extend(settings.schemas.keys().flat_map(|dialect| collisions(&objects, settings, Some(*dialect))));
@@ -99,7 +108,10 @@ fn dimension_objects(spec: &Dimension) -> Vec<Object<'_>> {
 }
 
 fn fact_objects(spec: &Fact) -> Vec<Object<'_>> {
-    Object::table(&spec.name, &spec.origin, &["fact"], &spec.source).with(&[LOAD])
+    let sequence = spec.surrogate_key.as_ref().map(|_| SEQUENCE);
+    let index = spec.replaced_by().first().map(|_| ("ix_", "_replaced", "an index"));
+    let derived: Vec<_> = [LOAD].into_iter().chain(sequence).chain(index).collect();
+    Object::table(&spec.name, &spec.origin, &["fact"], &spec.source).with(&derived)
 }
 
 impl<'a> Object<'a> {

@@ -6,7 +6,8 @@ use super::block::Block;
 use super::lookup::{self, Catalog};
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use super::{dbt, keys};
+use super::{audit, dbt, deletes, fact_load, keys, source};
+use crate::diagnostic::suggestion;
 use crate::model::*;
 use crate::yaml::Origin;
 
@@ -17,24 +18,82 @@ pub(super) fn read(file: Value, catalog: &Catalog) -> Option<Fact> {
     let names = &mut ColumnNames::default();
     let name = spec.read("fact", table::own_name);
     let source = spec.require("source", "{table: SCHEMA.TABLE}").map(|source| source.block(keys::FACT_SOURCE));
-    let allow_future = source.is_some_and(|source| source.is_true("allow_future"));
-    let source = source.and_then(table::relation);
-    let entries = |key, shape| spec.get(key).map(|value| value.entries(shape)).unwrap_or_default().into_iter();
+    let entries = |key, shape| spec.get(key).map(|value| value.entries(shape)).unwrap_or_default();
+    let surrogate_key = spec.enabled("surrogate_key").and_then(|value| fact_load::surrogate_key(value, names));
 
     let errors_before = file.report.count();
-    let key = table::key_columns(spec, "key", names);
-    let columns = entries("columns", "NAME: TYPE");
+    let parts = spec.enabled("key").map(table::key_entries).unwrap_or_default();
+    let mut key: Vec<_> =
+        parts.iter().filter(|it| !is_lookup(it)).filter_map(|it| table::key_column(*it, names)).collect();
+    // A key that is NULL in every part is no key.
+    key.iter_mut().for_each(|part| part.nullable &= parts.len() > 1);
+    let columns = entries("columns", "NAME: TYPE").into_iter();
     let columns: Vec<_> =
         columns.filter_map(|entry| table::column(entry.shorthand(keys::FACT_COLUMN), false, names)).collect();
     // Reversed, so that the first of two columns with one source is kept.
     let stored = key.iter().chain(&columns).rev().map(|column| (column.from.to_ascii_lowercase(), &column.data_type));
     let stored = Stored { types: stored.collect(), is_partial: file.report.count() > errors_before };
 
-    let lookups = entries("lookups", "NAME: {dimension, match}");
-    let lookups = lookups.filter_map(|entry| lookup(entry.block(keys::LOOKUP), catalog, &stored, names)).collect();
-    let description = spec.read("description", Value::prose);
-    let (origin, dbt) = (Origin::new(file.node), dbt::of_fact(spec, names));
-    Some(Fact { origin, name: name?, description, source: source?, allow_future, key, columns, lookups, dbt })
+    let looked_up = entries("lookups", "NAME: {dimension, match}");
+    let lookups: Vec<_> =
+        looked_up.iter().filter_map(|it| lookup(it.block(keys::LOOKUP), catalog, &stored, names)).collect();
+    let looked_up: Vec<_> = looked_up.iter().map(|entry| entry.key).collect();
+    let key_parts = parts.iter().filter_map(|part| key_part(*part, &looked_up, &lookups)).collect();
+    let load = spec.get("load").map_or(Some(FactLoad::Merge), |value| {
+        fact_load::read(value, &Vec::from_iter(key.iter().chain(&columns)), &looked_up)
+    });
+    if spec.enabled("key").is_none() && load == Some(FactLoad::Merge) {
+        spec.lacks("`key`", "key: {NAME: TYPE}");
+    } else if parts.is_empty() && columns.is_empty() && looked_up.is_empty() && !stored.is_partial {
+        spec.lacks("`columns`", "columns: {NAME: TYPE}");
+    }
+    let order_by = source.and_then(|source| fact_load::of_merge(source, "order_by", load.as_ref())).map(source::order);
+    let deletes = fact_load::of_merge(spec, "deletes", load.as_ref());
+    let deletes = deletes.and_then(|value| deletes::delete_column(value.block(keys::FACT_DELETES)));
+    let filter = source.and_then(|source| source.enabled("where")).and_then(Value::user_sql);
+    let allow_future = source.is_some_and(|source| source.is_true("allow_future"));
+    let (source, audit) = (source.and_then(table::relation), audit::read(spec.enabled("audit"), names));
+    Some(Fact {
+        origin: Origin::new(file.node),
+        description: spec.read("description", Value::prose),
+        dbt: dbt::of_fact(spec, names),
+        name: name?,
+        source: source?,
+        filter,
+        order_by: order_by.unwrap_or_default(),
+        allow_future,
+        load: load?,
+        deletes,
+        surrogate_key,
+        key_parts,
+        key,
+        columns,
+        lookups,
+        audit,
+    })
+}
+
+fn is_lookup(key_part: &Value) -> bool {
+    key_part.node.text().is_some_and(|text| text.eq_ignore_ascii_case("lookup"))
+}
+
+/// The part's name, spelled as the spec defines it. `names` are those of all lookups, even unreadable ones.
+fn key_part(part: Value, names: &[&str], lookups: &[Lookup]) -> Option<String> {
+    if !is_lookup(&part) {
+        return Some(part.key.into());
+    }
+    let Some(name) = names.iter().find(|name| name.to_lowercase() == part.key.to_lowercase()) else {
+        let error = part.key_span.error("unknown_column", format!("the fact has no lookup `{}`", part.key));
+        part.report.add(error.help(suggestion(part.key, names.iter().copied())));
+        return None;
+    };
+    if lookups.iter().any(|lookup| lookup.name == *name && lookup.rekey.is_some()) {
+        part.conflict(
+            format!("`{name}` has `rekey`, which could give two facts one key"),
+            "key the fact by what it matches on",
+        );
+    }
+    Some((*name).into())
 }
 
 /// The fact's own columns, by their names in the source.

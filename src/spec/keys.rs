@@ -92,8 +92,25 @@ pub(super) const CHANGE_REASON: Keys = &["name", "from"];
 pub(super) const INFERRED: Keys = &["flag", "at", "max_age_days"];
 pub(super) const DELETES: Keys = &["when_absent", "column", "values", "ties", "flag", "max_percent", "within"];
 
-pub(super) const FACT: Keys = &["fact", "description", "source", "key", "columns", "lookups", "dbt", "dimgen", "x-"];
-pub(super) const FACT_SOURCE: Keys = &["table", "query", "ref", "allow_future"];
+pub(super) const FACT: Keys = &[
+    "fact",
+    "description",
+    "source",
+    "load",
+    "key",
+    "surrogate_key",
+    "columns",
+    "lookups",
+    "deletes",
+    "audit",
+    "dbt",
+    "dimgen",
+    "x-",
+];
+pub(super) const FACT_SOURCE: Keys = &["table", "query", "ref", "where", "order_by", "allow_future"];
+pub(super) const FACT_LOAD: Keys = &["replace_by"];
+pub(super) const FACT_SURROGATE_KEY: Keys = &["name", "type", "strategy"];
+pub(super) const FACT_DELETES: Keys = &["column", "values"];
 pub(super) const FACT_COLUMN: Keys = &["type", "from", "expr", "description", "nullable", "default"];
 pub(super) const LOOKUP: Keys =
     &["dimension", "match", "at", "missing", "when_null", "fill", "outside_history", "returns", "rekey", "description"];
@@ -111,6 +128,7 @@ pub(super) const SETTINGS: Keys = &[
     "quote",
     "templates",
     "defaults",
+    "load_all",
     "tsql",
     "fabric",
     "postgres",

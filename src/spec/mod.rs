@@ -9,6 +9,7 @@ mod dbt;
 mod deletes;
 mod dimension;
 mod fact;
+mod fact_load;
 mod files;
 mod history;
 mod keys;

@@ -42,7 +42,7 @@ pub(super) fn check_folder(name: &TableName) -> Result<(), Diagnostic> {
         Err(too_long(&folder))
     } else if let Some(c) = folder.chars().find(|c| r#"/\:*?"<>|"#.contains(*c)) {
         Err(invalid(format!("`{folder}` also names a folder, so it cannot hold `{c}`")))
-    } else if folder.eq_ignore_ascii_case("deploy.sql") {
+    } else if ["deploy.sql", "load_all.sql"].iter().any(|own| folder.eq_ignore_ascii_case(own)) {
         Err(invalid(format!("`{folder}` also names a folder, and a generated file has that name")))
     } else {
         Ok(())

@@ -89,7 +89,8 @@ impl Reader {
         let catalog = Catalog::new(&dimensions, &self.broken);
         let mut facts = Vec::new();
         for (root, report) in self.facts {
-            facts.extend(fact::read(Value::root(noun(&root, "fact"), &root, &report), &catalog));
+            let default = settings.fact_defaults.as_ref();
+            facts.extend(fact::read(Value { default, ..Value::root(noun(&root, "fact"), &root, &report) }, &catalog));
             errors.extend(report.finish(&root.span.file.path));
         }
         facts.sort_by_cached_key(|fact| fact.name.to_string());

@@ -71,6 +71,8 @@ definitions:
       table: *table
       query: &query {type: string, description: A SELECT in the target's own SQL.}
       ref: &ref {<<: *name, description: A dbt model.}
+      where: {<<: *sql, description: "A condition on the source's rows. One text, or one for each dialect."}
+      order_by: {$ref: "#/definitions/source_columns", description: "With merge: the last of a key's rows stands."}
       allow_future: {type: boolean, description: Accept a change date more than 366 days ahead.}
   source:
     type: object
@@ -225,16 +227,42 @@ definitions:
   fact:
     additionalProperties: false
     patternProperties: *extensions
-    required: [fact, source, key]
+    required: [fact, source]
+    anyOf: [{required: [key]}, {required: [load]}]
     properties:
       dimgen: *version
       fact: *table
       description: *text
       source: {$ref: "#/definitions/fact_source"}
-      key: *key
+      load: {anyOf: [{enum: [merge, append, replace_all], default: merge}, {$ref: "#/definitions/fact_load"}]}
+      key: {<<: *key, description: "Required with merge. A part written NAME: lookup is one of the lookups."}
+      surrogate_key: {$ref: "#/definitions/fact_surrogate_key"}
+      deletes: {$ref: "#/definitions/fact_deletes"}
+      audit: {$ref: "#/definitions/audit"}
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/fact_column"}}
       lookups: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/lookup"}}
       dbt: {$ref: "#/definitions/fact_dbt"}
+  fact_load:
+    type: object
+    additionalProperties: false
+    required: [replace_by]
+    properties:
+      replace_by: {type: [array, string], items: *name, description: Replace the stored rows whose values in these columns occur in the source.}
+  fact_surrogate_key:
+    type: [string, boolean, object]
+    description: A column that numbers the facts.
+    additionalProperties: false
+    properties:
+      name: *name
+      type: {$ref: "#/definitions/type_name"}
+      strategy: {enum: [identity, sequence, max_plus_one]}
+  fact_deletes:
+    type: [boolean, object]
+    additionalProperties: false
+    required: [column]
+    properties:
+      column: {<<: *name, description: "With merge, the source column that marks delete rows: a boolean, unless values are given."}
+      values: {type: [array, string, number, boolean], items: {type: [string, number, boolean]}, description: The values that mark a delete.}
   dimension_lookup:
     type: object
     additionalProperties: false
@@ -307,6 +335,7 @@ definitions:
       quote: {enum: [needed, always], default: needed}
       templates: {type: string, description: A folder of templates that replace built-in ones.}
       defaults: {$ref: "#/definitions/defaults"}
+      load_all: {<<: *optional, description: "SCHEMA.NAME of a procedure, or a script, that runs every load and then every check."}
       tsql: {$ref: "#/definitions/tsql"}
       fabric: {$ref: "#/definitions/dialect"}
       postgres: {$ref: "#/definitions/dialect"}

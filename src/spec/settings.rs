@@ -7,7 +7,7 @@ use super::block::Block;
 use super::value::Value;
 use super::{dbt, keys, table};
 use crate::model::Settings;
-use crate::yaml::Node;
+use crate::yaml::{Node, Origin};
 use crate::{Diagnostic, Dialect};
 
 /// Gives the text of each file under a folder that has one of the extensions, by its path in that folder.
@@ -20,8 +20,9 @@ pub(super) struct SettingsFile {
     pub settings: Settings,
     /// Where the specs are.
     pub paths: Vec<PathBuf>,
-    /// What lies under every dimension spec.
+    /// What lies under every dimension spec, and under every fact spec.
     pub defaults: Option<Node>,
+    pub fact_defaults: Option<Node>,
 }
 
 pub(super) fn is_settings_file(path: &Path) -> bool {
@@ -45,6 +46,7 @@ pub(super) fn read(file: Value, home: &Path, read_folder: ReadFolder) -> Setting
         dialects: items("dialects").filter_map(|item| item.choice(&dialects)).collect(),
         out: Some(block.read("out", path).unwrap_or_else(|| home.join(DEFAULT_OUT))),
         always_quote: either(block, "quote", "needed", "always"),
+        load_all: block.enabled("load_all").and_then(|value| Some((value.table_name()?, Origin::new(file.node)))),
         templates: folder(block.get("templates"), &[]).unwrap_or_default(),
         ..Settings::default()
     };
@@ -69,8 +71,10 @@ pub(super) fn read(file: Value, home: &Path, read_folder: ReadFolder) -> Setting
             _ => {}
         }
     }
-    let defaults = block.get("defaults").map(|value| known_defaults(value.block(keys::DEFAULTS)));
-    SettingsFile { settings, paths: items("paths").filter_map(path).collect(), defaults }
+    let defaults = block.get("defaults").map(|value| value.block(keys::DEFAULTS));
+    let [defaults, fact_defaults] =
+        [keys::DEFAULTS, &["audit"]].map(|keys| defaults.map(|it| known_defaults(it, keys)));
+    SettingsFile { settings, paths: items("paths").filter_map(path).collect(), defaults, fact_defaults }
 }
 
 /// Whether `key` has the `other` of its two values.
@@ -90,7 +94,7 @@ fn schemas(value: Value) -> Vec<(String, String)> {
 }
 
 /// Leaves out the keys that were reported, so that no spec reports them again.
-fn known_defaults(block: Block) -> Node {
-    let entries = keys::DEFAULTS.iter().filter_map(|key| block.value.node.entry(key)).cloned().collect();
+fn known_defaults(block: Block, keys: &[&str]) -> Node {
+    let entries = keys.iter().filter_map(|key| block.value.node.entry(key)).cloned().collect();
     Node { span: block.value.node.span.clone(), content: crate::yaml::Content::Map(entries) }
 }

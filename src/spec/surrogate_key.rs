@@ -31,10 +31,7 @@ pub(super) fn read(block: Block, name: String, is_dateless: bool) -> SurrogateKe
             let is_portable = !matches!(stated, DataType::Native(_));
             value.expect("one of dimgen's own types", is_portable.then_some(stated)).unwrap_or(DataType::BigInt)
         }
-        Some((value, stated)) => {
-            let is_integer = matches!(stated, DataType::SmallInt | DataType::Int | DataType::BigInt);
-            value.expect("`smallint`, `int` or `bigint`", is_integer.then_some(stated)).unwrap_or(DataType::BigInt)
-        }
+        Some((value, stated)) => integer(value, stated).unwrap_or(DataType::BigInt),
         None => DataType::BigInt,
     };
     let given = (strategy == Some(KeyStrategy::Given)).then(|| {
@@ -45,6 +42,12 @@ pub(super) fn read(block: Block, name: String, is_dateless: bool) -> SurrogateKe
         value.inapplicable("`strategy: given`", "add it, or remove this");
     }
     SurrogateKey { name, data_type, strategy, given }
+}
+
+/// The type of a key that is numbered.
+pub(super) fn integer(value: Value, stated: DataType) -> Option<DataType> {
+    let is_integer = matches!(stated, DataType::SmallInt | DataType::Int | DataType::BigInt);
+    value.expect("`smallint`, `int` or `bigint`", is_integer.then_some(stated))
 }
 
 /// What the rest of the spec must be, for a key that the source gives or for none. `value` is the `surrogate_key`.

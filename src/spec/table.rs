@@ -135,25 +135,30 @@ pub(super) fn find_column<'c>(
     found
 }
 
-/// A dimension's `business_key` or a fact's `key`.
+/// A dimension's `business_key`.
 pub(super) fn key_columns(spec: Block, key: &str, names: &mut ColumnNames) -> Vec<Column> {
-    let Some(value) = spec.require(key, "{NAME: TYPE}") else { return Vec::new() };
-    let entries = value.entries("NAME: TYPE");
-    if entries.is_empty() && (value.is_map() || value.is_null()) {
-        value.fail::<()>("invalid_value", format!("`{key}` has no column"), format!("write `{key}: {{NAME: TYPE}}`"));
-    }
-    let read = |entry: Value| {
-        let column = column(entry.shorthand(keys::KEY_COLUMN), true, names)?;
-        if matches!(column.data_type, DataType::Native(_)) {
-            let help = "use one of dimgen's types, and cast the column in `source.query`";
-            entry.conflict(format!("the key column `{}` cannot have a native type", column.name), help);
-        }
-        Some(column)
-    };
-    let mut parts: Vec<_> = entries.into_iter().filter_map(read).collect();
+    let entries = spec.require(key, "{NAME: TYPE}").map(key_entries).unwrap_or_default();
+    let mut parts: Vec<_> = entries.into_iter().filter_map(|entry| key_column(entry, names)).collect();
     // A key that is NULL in every part is no key.
     if let [only] = parts.as_mut_slice() {
         only.nullable = false;
     }
     parts
+}
+
+pub(super) fn key_entries(value: Value) -> Vec<Value> {
+    let (entries, key) = (value.entries("NAME: TYPE"), value.key);
+    if entries.is_empty() && (value.is_map() || value.is_null()) {
+        value.fail::<()>("invalid_value", format!("`{key}` has no column"), format!("write `{key}: {{NAME: TYPE}}`"));
+    }
+    entries
+}
+
+pub(super) fn key_column(entry: Value, names: &mut ColumnNames) -> Option<Column> {
+    let column = column(entry.shorthand(keys::KEY_COLUMN), true, names)?;
+    if matches!(column.data_type, DataType::Native(_)) {
+        let help = "use one of dimgen's types, and cast the column in `source.query`";
+        entry.conflict(format!("the key column `{}` cannot have a native type", column.name), help);
+    }
+    Some(column)
 }

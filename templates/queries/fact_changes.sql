@@ -1,4 +1,4 @@
-{# The facts that are new or differ, with their keys. #}
+{# The facts that a load writes, with their keys. #}
 
 {% macro keyed() %}
 SELECT
@@ -8,7 +8,7 @@ SELECT
     {% if rekeyed %}
     0 AS is_stored
     {% endif %}
-FROM {{ stage.source }} AS src
+{{ into }}FROM {{ stage.source }} AS src
 {% for join in loaded.joins %}
 {{ join }}
 {% endfor %}
@@ -29,14 +29,22 @@ WHERE {{ needs_rekey }}
 {% endmacro %}
 
 {% macro copies() %}
-SELECT {{ cte.keyed }}.*, ROW_NUMBER() OVER (PARTITION BY {{ member('') }} ORDER BY {{ 'is_stored' if rekeyed else member('') }}) AS copy_number
+SELECT {{ cte.keyed }}.*, ROW_NUMBER() OVER (PARTITION BY {{ member('') }} ORDER BY {{ standing_first }}) AS copy_number
 FROM {{ cte.keyed }}
 {% endmacro %}
 
 {% macro result() %}
-SELECT chg.*, CASE WHEN {{ is_new }} THEN 'insert' ELSE 'update' END AS action
+{% if not standing_first %}
+{{ keyed() }}
+{%- else %}
+SELECT chg.*{{ ', ' ~ action ~ ' AS action' if action else '' }}
 {{ into }}FROM {{ cte.copies }} AS chg
+{% if is_change %}
 LEFT JOIN {{ table }} AS fact ON {{ same_key('fact', 'chg') }}
+{% endif %}
 WHERE chg.copy_number <= 1
+{% if is_change %}
     AND {{ is_change }}
+{% endif %}
+{% endif %}
 {% endmacro %}

@@ -2,19 +2,36 @@
 {% for lookup in lookups %}
 SELECT 'missing_key' AS check_name, {{ label }} AS table_name, {{ lookup.offender }} AS offending_key
 FROM {{ table }} AS fact
-WHERE NOT {{ lookup.is_in_dimension }}
-{%- if lookup.expected +%}
+WHERE {{ lookup.has_key ~ ' AND ' if lookup.has_key else '' }}NOT {{ lookup.is_in_dimension }}
+{% if lookup.is_wrong %}
 UNION ALL
 SELECT 'wrong_version', {{ label }}, {{ lookup.offender }}
 FROM {{ table }} AS fact
 {{ lookup.join }}
-WHERE {{ lookup.stored }} <> {{ lookup.expected }}
+WHERE {{ lookup.is_wrong }}
+    {% if lookup.has_key %}
+    AND (NOT {{ lookup.has_key }} OR {{ lookup.is_in_dimension }})
+    {% else %}
     AND {{ lookup.is_in_dimension }}
-{%- endif +%}
+    {% endif %}
+{% endif %}
+{% if unique or not loop.last %}
 UNION ALL
+{% endif %}
 {% endfor %}
-SELECT 'duplicate_fact' AS check_name, {{ label }} AS table_name, {{ key_text('fact') }} AS offending_key
+{% for key in unique %}
+SELECT '{{ key.check }}' AS check_name, {{ label }} AS table_name, {{ key.offender }} AS offending_key
 FROM {{ table }} AS fact
-GROUP BY {{ key_list('fact') }}
+GROUP BY {{ key.columns }}
 HAVING COUNT(*) > 1
+{% if not loop.last %}
+UNION ALL
+{% endif %}
+{% endfor %}
+{% if not lookups and not unique %}
+-- Without a key or a lookup, no fact can be at fault.
+SELECT '' AS check_name, {{ label }} AS table_name, '' AS offending_key
+FROM {{ table }} AS fact
+WHERE 1 = 0
+{% endif %}
 {% endmacro %}

@@ -3,7 +3,7 @@ SELECT
     {% for item in items %}
     {{ item }},
     {% endfor %}
-FROM {{ cte.staged }} AS src
+{{ into }}FROM {{ cte.staged }} AS src
 {% for join in joins %}
 {{ join }}
 {% endfor %}

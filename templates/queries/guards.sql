@@ -15,9 +15,17 @@ EXISTS (
 {%- endif %}
 {% endmacro %}
 
+{# What follows a problem. A fact may have no key. #}
+{% macro for_key(alias) %}{{ ', ' ~ key_list(alias) if keys else '' }}{% endmacro %}
+
 {% macro result() %}
+{% if keys %}
 SELECT 1 AS guard_order, {{ null_key }} AS problem, {{ key_list('') }}
 FROM {{ checked }} WHERE {{ key_is_null('') }}
+{% else %}
+SELECT 3 AS guard_order, {{ bad_value }} AS problem
+FROM {{ checked }} WHERE problem IS NOT NULL
+{% endif %}
 {% if duplicates %}
 UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }} FROM (
     {% if duplicates.distinct %}
@@ -36,7 +44,7 @@ UNION ALL SELECT 2, {{ duplicates.problem }}, {{ key_list('') }}
 FROM {{ duplicates.written }}{{ ' WHERE problem IS NULL' if bad_value else '' }} GROUP BY {{ key_list('') }} HAVING COUNT(*) > 1
 {% endif %}
 {% endif %}
-{% if bad_value %}
+{% if bad_value and keys %}
 UNION ALL SELECT 3, {{ bad_value }}, {{ key_list('') }}
 FROM {{ checked }} WHERE problem IS NOT NULL
 {% endif %}
@@ -67,12 +75,16 @@ WHERE {{ delete_limit.is_deleting }}
     AND NOT EXISTS (SELECT 1 FROM {{ stage.source }})
     {% endif %}
 {% endif %}
+{% if empty_source %}
+UNION ALL SELECT 4, {{ empty_source }}{% for c in keys %}, NULL{% endfor +%}
+{{ no_table }}WHERE NOT EXISTS (SELECT 1 FROM {{ stage.source }})
+{% endif %}
 {% if late %}
 UNION ALL SELECT 5, {{ late.problem }}, {{ key_list('chg') }}
 {{ common.contradicted(late) }}
 {% endif %}
 {% for lookup in required %}
-UNION ALL SELECT 6, {{ lookup.problem }}, {{ key_list('src') }}
+UNION ALL SELECT 6, {{ lookup.problem }}{{ for_key('src') }}
 FROM {{ stage.source }} AS src
 {{ lookup.join }}
 WHERE {{ lookup.is_missing }}

@@ -4,7 +4,7 @@ SELECT
     {{ value.value }} AS {{ value.name }},
     {% endfor %}
     ROW_NUMBER() OVER (PARTITION BY {{ mentioned_member }} ORDER BY {{ fact_order }}) AS copy_number
-FROM {{ stage.source }} AS src
+FROM {{ rows }} AS src
 WHERE {{ names_member }}
     AND NOT EXISTS (SELECT 1 FROM {{ table }} AS dim WHERE {{ is_member }})
 {% endmacro %}

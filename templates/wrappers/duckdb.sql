@@ -38,7 +38,7 @@ UPDATE {{ lock.lock_table }} SET loads = loads + 1;{{ '  -- Of two loads at once
 {% endfor %}
 {{ stamps.check(load) }}
 {% if load.date_type %}
-SET VARIABLE dimgen_load_date = CAST({{ load.fixed_date or "COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), " ~ load.clock ~ ")" }} AS {{ load.date_type }});
+SET VARIABLE dimgen_load_date = CAST({{ load.fixed_date or "COALESCE(CAST(getvariable('change_date') AS TIMESTAMP), " ~ load.shared_clock | default(load.clock) ~ ")" }} AS {{ load.date_type }});
 {% endif %}
 {% if load.takes_run_id %}
 SET VARIABLE dimgen_run_id = NULLIF(CAST(getvariable('run_id') AS VARCHAR), '');
@@ -60,6 +60,8 @@ SET VARIABLE dimgen_problem = (SELECT error({{ step.message }}) FROM (
 {{ replace_rows(step) }}
 {% elif step.kind == 'update' %}
 {{ standard.update(step) }}
+{% elif step.kind == 'delete' %}
+{{ standard.delete(step, 'DELETE FROM') }}
 {% else %}
 {{ standard.insert(step) }}
 {% endif %}

@@ -58,6 +58,8 @@ BEGIN
     END IF;
     {% elif step.kind == 'update' %}
     {{ standard.update(step) }}
+    {% elif step.kind == 'delete' %}
+    {{ standard.delete(step, 'DELETE FROM') }}
     {% else %}
     {{ standard.insert(step) }}
     {% endif %}

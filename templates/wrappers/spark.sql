@@ -7,15 +7,26 @@
    Delta rewrites every file that has a match, so ON matches only the rows that change.
    The optimiser cannot drop the guards' branch, since its error stands in is_insert. #}
 {% macro merge(step) %}
-{% set both = step.assignments and step.inserted %}
--- {{ 'Each row comes once to update and once to insert.' if both else 'The rows to write.' }}
+{% set pairs = step.assignments or step.deleted %}
+{% set both = pairs and step.inserted %}
+-- {{ 'Each row comes once to update and once to insert.' if both else 'One row stands for each group to delete.' if step.shared else 'The rows to write.' }}
 {{- ' Reading a row of the guards raises its error.' if step.guard else '' }}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.rows }} AS
 SELECT chg.*{{ ',' if step.computed else '' }}
     {% for value in step.computed %}
     {{ value.value }} AS {{ value.name }},
     {% endfor %}
+{% if step.shared %}
+FROM (
+    SELECT dimgen_row.*, false AS is_insert
+    FROM (SELECT any_value(struct(*)) AS dimgen_row FROM {{ step.stage }} GROUP BY {{ step.shared | map(attribute='name') | join(', ') }}) AS chg
+    {% if step.inserted %}
+    UNION ALL SELECT *, true FROM {{ step.stage }}
+    {% endif %}
+) AS chg
+{%- else %}
 FROM (SELECT *, {{ 'explode(array(false, true))' if both else 'true' if step.inserted else 'false' }} AS is_insert FROM {{ step.stage }}) AS chg
+{%- endif %}
 {%- if step.join +%}
 {{ step.join }}
 {%- endif %}
@@ -30,12 +41,48 @@ FROM {{ step.guard }} LEFT JOIN {{ step.stage }} AS chg ON false
 {% for comment in step.comments %}
 -- {{ comment }}
 {% endfor %}
+{% if step.on or step.shared %}
+{{ merge_rows(step, pairs) }}
+{%- else %}
+{{ insert_rows(step) }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro insert_rows(step) %}
+{% if step.replaces_all %}
+SET spark.sql.sources.partitionOverwriteMode = static;
+{% endif %}
+INSERT {{ 'OVERWRITE' if step.replaces_all else 'INTO' }} {{ step.table }} (
+    {% for assignment in step.inserted %}
+    {{ assignment.name }},
+    {% endfor %}
+)
+SELECT
+    {% for assignment in step.inserted %}
+    {{ assignment.value }},
+    {% endfor %}
+FROM {{ step.rows }} AS chg WHERE chg.is_insert;
+{%- endmacro %}
+
+{# Structs take NULL for a value. With is_insert among their fields, no new row is set against each stored one of its group. #}
+{% macro merge_rows(step, pairs) %}
 MERGE INTO {{ step.table }} AS {{ step.alias }}
 USING {{ step.rows }} AS chg
-ON {{ 'NOT chg.is_insert AND ' if step.assignments else '' }}{{ step.on }}
-{%- if step.assignments %} AND (
+{% if step.shared %}
+ON struct({% for column in step.shared %}{{ column.value }} AS {{ column.name }}, {% endfor %}false AS is_insert)
+    = struct({% for column in step.shared %}chg.{{ column.name }} AS {{ column.name }}, {% endfor %}chg.is_insert AS is_insert)
+WHEN MATCHED THEN DELETE
+{%- else %}
+ON {{ 'NOT chg.is_insert AND ' if pairs else '' }}{{ step.on }}
+{%- endif %}
+{%- if pairs %} AND (
     {{ step.matched }}
 )
+{%- endif %}
+{%- if step.deleted +%}
+WHEN MATCHED AND {{ step.deleted }} THEN DELETE
+{%- endif %}
+{%- if step.assignments +%}
 WHEN MATCHED THEN UPDATE
 {{ standard.assignments(step) }}
 {%- endif %}
@@ -73,7 +120,7 @@ SET spark.sql.ansi.enabled = true;
 SET spark.sql.cli.print.header = true;
 SET TIME ZONE {{ load.zone }};
 {{ stamps.check(load) }}
-{% set load_date = 'CAST(' ~ (load.fixed_date or "COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), localtimestamp())") ~ ' AS ' ~ load.date_type ~ ')' %}
+{% set load_date = 'CAST(' ~ (load.fixed_date or "COALESCE(CAST(NULLIF('${change_date}', '') AS TIMESTAMP_NTZ), " ~ load.shared_clock | default('localtimestamp()') ~ ')') ~ ' AS ' ~ load.date_type ~ ')' %}
 {% if is_dated_at_run_time and load.two_step %}
 
 -- Both steps must see one date.

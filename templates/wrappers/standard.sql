@@ -46,3 +46,12 @@ SELECT {{ step.message }} AS problem FROM (
     {{ step.query }}
 ) AS problems ORDER BY guard_order LIMIT 1
 {%- endmacro %}
+
+{% macro delete(step, from) %}
+{% for filter in step.filters %}
+{{ from }} {{ step.table }} AS {{ step.alias }}
+WHERE {{ filter }};{{ '' if loop.last else '\n' }}
+{%- else %}
+DELETE FROM {{ step.table }};
+{%- endfor %}
+{% endmacro %}

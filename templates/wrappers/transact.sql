@@ -49,6 +49,8 @@ FROM {{ step.table }} AS {{ step.alias }} JOIN {{ step.stage }} AS chg ON {{ ste
 {%- if step.conditions +%}
 {{ standard.where(step.conditions) }}
 {%- endif %};
+{% elif step.kind == 'delete' %}
+{{ standard.delete(step, 'DELETE ' ~ step.alias ~ ' FROM') }}
 {% else %}
 {{ standard.insert(step) }}
 {% endif %}

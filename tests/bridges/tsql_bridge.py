@@ -89,6 +89,9 @@ class Session(duckdb_bridge.Session):
             return
         if PASSED_OVER.match(sql):
             return
+        if sql.startswith("PRINT "):
+            self.value(sql.removeprefix("PRINT "))
+            return
         if sql == "THROW":
             raise self.caught
         if thrown := re.fullmatch(r"THROW\s+\d+,\s*(.*),\s*\d+", sql, re.DOTALL):
@@ -106,10 +109,17 @@ class Session(duckdb_bridge.Session):
         highest = last or f"(SELECT MAX(#1) FROM {exp.to_table(name, dialect='tsql').sql('duckdb')})"
         self.execute(f"SELECT setval('identities', GREATEST(nextval('identities'), {highest} + 1), false)")
 
-    def call(self, procedure: Procedure, argument: str) -> None:
+    def call(self, procedure: Procedure, arguments: str) -> None:
+        """Variables are the session's, so the arguments are read before the parameters are declared."""
+        names = re.findall(r"@(\w+)", procedure.parameters)
+        passed = {}
+        for name, argument in zip(names, parse(f"SELECT {arguments}").expressions if arguments else []):
+            is_named = isinstance(argument, exp.EQ)
+            self.translated(argument.right if is_named else argument, f"SET VARIABLE passed_{name} = ")
+            passed[argument.left.name if is_named else name] = f"@passed_{name}"
         self.statement(f"DECLARE {procedure.parameters}")
-        if argument:
-            self.statement(f"SET {procedure.parameters.split()[0]} = {argument}")
+        for name, value in passed.items():
+            self.statement(f"SET @{name} = {value}")
         try:
             self.follow(procedure.body)
         finally:
@@ -126,6 +136,10 @@ class Session(duckdb_bridge.Session):
                     self.assign(name, item.args.get("default") or exp.null())
             case exp.Set():
                 self.assign(first.this.left.name, first.this.right)
+            case exp.Select() if isinstance(first, exp.EQ) and isinstance(first.left, exp.Parameter):
+                query = statement.copy()
+                query.set("expressions", [first.right.copy()])
+                self.assign(first.left.name, exp.Subquery(this=query))
             case exp.Query() if not statement.find(exp.Into):
                 self.result = self.translated(statement)
             case exp.Query() if statement.find(exp.Into).this.db:

@@ -124,6 +124,8 @@ def rewrite(node: exp.Expression) -> exp.Expression:
             return call("timezone", ZONES[node.args["zone"].name], node.this)
         case exp.Update() if node.args.get("from_"):
             return update_by_alias(node)
+        case exp.Delete() if node.args.get("tables"):
+            node.set("tables", None)
     return node
 
 

@@ -17,6 +17,7 @@ pub(crate) mod lookups;
 mod markers;
 pub(crate) mod numbering;
 mod parents;
+pub(crate) mod placeholders;
 pub(crate) mod positions;
 pub(crate) mod rows;
 mod scopes;

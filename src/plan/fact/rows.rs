@@ -1,9 +1,10 @@
 //! A fact's source rows, in the types of the fact and of its dimensions.
 
-use crate::model::{Column, DataType, Missing, TimeZone};
+use crate::model::{Column, DataType, Missing, SourceColumn, TimeZone};
+use crate::plan::column::Col;
 use crate::plan::fact_table::{FactTable, Purpose, Unstored};
 use crate::plan::lookup::Join;
-use crate::plan::source::{Reader, Source, or_default};
+use crate::plan::source::{IS_DELETE, Reader, Source, or_default};
 use crate::sql::{Session, Sql};
 
 pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
@@ -14,17 +15,16 @@ pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
         let date = is_date(column).then(|| date(sql, &raw, &column.data_type, &fact.zone, session)).flatten();
         or_default(sql, column, date.unwrap_or_else(|| stage(sql, &raw, &column.data_type)))
     };
-    let mut reader = Reader::new(sql, &spec.source, None, spec.key.iter().chain(&spec.columns));
+    let mut reader = Reader::new(sql, &spec.source, spec.filter.as_ref(), spec.key.iter().chain(&spec.columns));
 
-    for (part, staged) in spec.key.iter().zip(&fact.key.columns) {
+    for (part, staged) in spec.key.iter().zip(&fact.read_key) {
         let value = value(part, &mut reader, Sql::staged_key);
         reader.stage(&staged.name, value);
         reader.check_key(part);
     }
     for (column, staged) in spec.columns.iter().zip(&fact.columns) {
         let value = value(column, &mut reader, Sql::staged);
-        reader.stage(&staged.name, value);
-        reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
+        reader.stage(&staged.name, unless_delete(fact, staged, value));
     }
     for (column, Unstored { from, purpose }) in &fact.unstored {
         let (raw, data_type) = (reader.named(from).sql, &column.data_type);
@@ -33,10 +33,43 @@ pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
             Purpose::Date(zone) => date(sql, &raw, data_type, zone, session),
             Purpose::Fill => None,
         };
-        reader.stage(&column.name, value.unwrap_or_else(|| sql.staged(&raw, data_type)));
+        reader.stage(&column.name, unless_delete(fact, column, value.unwrap_or_else(|| sql.staged(&raw, data_type))));
+    }
+    spec.order_by.iter().zip(&fact.order).for_each(|(column, staged)| read_order(sql, column, staged, &mut reader));
+
+    fact.key_joins().for_each(|join| check_lookup(sql, join, &mut reader));
+    if let Some(column) = &spec.deletes {
+        reader.mark_deletes(column);
+        reader.stage("is_delete", "src.dimgen_delete");
+    }
+    for column in &spec.columns {
+        reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
     }
     fact.joins.iter().for_each(|join| check_lookup(sql, join, &mut reader));
     reader.finish()
+}
+
+/// A delete carries only its key, and what the lookups in that read.
+fn unless_delete(fact: &FactTable, column: &Col, value: String) -> String {
+    let is_read_by = |join: &Join| {
+        let inputs = join.keys.iter().chain(&join.at).map(|input| input.column());
+        inputs.chain(&join.at_in_own_zone).any(|input| input.name == column.name)
+    };
+    match fact.spec.deletes.is_none() || fact.key_joins().any(is_read_by) {
+        true => value,
+        false => format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {value} END"),
+    }
+}
+
+fn read_order(sql: &Sql, SourceColumn { name, data_type }: &SourceColumn, staged: &Col, reader: &mut Reader) {
+    let raw = reader.raw(name);
+    reader.refuse_null(name, &raw);
+    let Some(data_type) = data_type else { return reader.stage(&staged.name, raw.sql) };
+    // Staging a string would give it a second collation.
+    let value =
+        if staged.is_string() { sql.cast(&raw.sql, &DataType::String(None)) } else { sql.staged(&raw.sql, data_type) };
+    reader.stage(&staged.name, sql.sorted(&value, data_type));
+    reader.refuse_loss(&raw, data_type, false);
 }
 
 fn reads(column: &Column, from: &str) -> bool {

@@ -1,42 +1,56 @@
-//! The inferred members that a fact load adds to a dimension.
+//! The inferred members that a lookup adds to its dimension, in the load of a fact or of another dimension.
 
 use serde::Serialize;
 
+use super::numbering::{self, NewRows};
+use super::writes;
 use crate::model::{BEGINNING, Role};
-use crate::plan::dimension::numbering::{self, NewRows};
-use crate::plan::dimension::writes;
-use crate::plan::fact_table::FactTable;
 use crate::plan::key::Key;
 use crate::plan::lookup::Join;
 use crate::plan::query::{Selects, shape};
-use crate::plan::relation::{CteName, Named, Stage, named};
+use crate::plan::relation::{CteName, Named, Relation, Stage, named};
 use crate::plan::routine::Step;
 use crate::plan::write::{Change, Write};
 use crate::sql::join;
 
+/// The rows that may name members, which SQL here calls `src`.
+pub(crate) struct Mentions {
+    /// It has the columns that the lookup reads.
+    pub rows: Stage,
+    /// The first row in this order spells a member's key and fills its placeholder. Without one, the lowest values do.
+    pub order: Option<String>,
+    /// Picks the rows that count, if not all do.
+    pub condition: Option<String>,
+    /// That of the load, as a stage reads it.
+    pub change_date: String,
+}
+
 #[derive(Serialize)]
 struct Placeholders {
     known: Vec<Named>,
+    rows: Relation,
     mentioned_member: String,
     names_member: String,
     is_member: String,
     fact_order: String,
-    /// The fact's change date, if the stage must carry it.
+    /// The change date, if the stage must carry it.
     load_date: Option<String>,
 }
 shape!(Placeholders, "queries/placeholders.sql");
 
 /// `number` tells this lookup's stages from the others'.
-pub(super) fn add(fact: &FactTable, lookup: &Join, number: usize) -> Vec<Step> {
-    let (sql, table, stage) = (&*fact.sql, &lookup.table, Stage::Unseen(number));
+pub(crate) fn add(lookup: &Join, mentions: Mentions, number: usize) -> Vec<Step> {
+    let (table, stage) = (&lookup.table, Stage::Unseen(number));
+    let (sql, Mentions { rows, order, condition, change_date }) = (&*table.sql, mentions);
     let keys = table.key.columns.iter().zip(lookup.key_values("src"));
     let placeholders = Placeholders {
         known: lookup.known_values().map(|(column, value)| named(&column.name, value)).collect(),
+        rows: rows.into(),
         mentioned_member: join(keys.map(|(column, value)| Key::folded(column, value)), ", "),
-        names_member: lookup.names_member(),
+        names_member: join(condition.into_iter().chain([lookup.names_member()]), " AND "),
         is_member: lookup.is_member("dim", "src"),
-        fact_order: fact.key.order("src"),
-        load_date: (sql.stages_carry_date() && table.has(Role::InferredAt)).then(|| fact.change_date()),
+        fact_order: order.unwrap_or_else(|| by_values(lookup)),
+        load_date: (sql.stages_carry_date() && table.has(Role::InferredAt)).then(|| change_date.clone()),
     };
     let placeholders = Selects::new(table, placeholders);
     let comment =
@@ -49,11 +63,22 @@ pub(super) fn add(fact: &FactTable, lookup: &Join, number: usize) -> Vec<Step> {
     let mut insert = numbering::keyed_insert(table, &rows);
     insert.comment = "Add a placeholder for each.".into();
     insert.assignments.extend(writes::placeholder(table, |role, column| match role {
-        Role::InferredAt => Some(sql.written_date(&fact.change_date())),
+        Role::InferredAt => Some(sql.written_date(&change_date)),
         Role::BusinessKey => Some(column.on("chg")),
         _ => lookup.fill.iter().any(|(target, _)| target.label == column.label).then(|| column.on("chg")),
     }));
     let on = table.key.same("dim", "chg");
     steps.push(Step::Write(Write::of(&table.spec.name, "dim", stage, on, Change::Insert(insert))));
     steps
+}
+
+/// A known value comes before a NULL.
+fn by_values(lookup: &Join) -> String {
+    let (sql, in_key) = (&*lookup.table.sql, lookup.table.key.columns.len());
+    let sortable = lookup.known_values().enumerate().filter(|(_, (column, _))| !column.is_native());
+    let terms = sortable.map(|(place, (column, value))| match sql.sorted(&value, &column.data_type) {
+        sorted if place < in_key => sorted,
+        sorted => format!("CASE WHEN {value} IS NULL THEN 1 ELSE 0 END, {sorted}"),
+    });
+    join(terms, ", ")
 }

@@ -1,0 +1,29 @@
+{% from 'load_all/standard.sql' import from_faults, loads, warnings %}
+{% from 'wrappers/spark.sql' import evaluate %}
+
+{% macro started_at() %}(SELECT started_at FROM dimgen_clock){% endmacro %}
+
+{% macro load_all(all) %}
+{{ all.header }}
+-- Each load commits. Run this with a client that stops at the first error, such as spark-sql -f.
+
+{% if all.is_dated %}
+-- The cache keeps one reading of the clock for all loads.
+CREATE OR REPLACE TEMPORARY VIEW dimgen_clock AS
+SELECT {{ all.now }} AS started_at;
+{{ evaluate('dimgen_clock') }}
+{% endif %}
+{{ loads(all) }}
+{% if all.is_dated %}
+UNCACHE TABLE dimgen_clock;
+{% endif %}
+{% for table in all.tables %}
+
+-- The checks of {{ table.label }}.
+CREATE OR REPLACE TEMPORARY VIEW dimgen_checks AS
+{{ from_faults(table.checks, 'raise_error(' ~ table.checks.message ~ ') IS NULL AS never') }};
+{{ evaluate('dimgen_checks') }}
+UNCACHE TABLE dimgen_checks;
+{% endfor %}
+{{ warnings(all) }}
+{% endmacro %}
