@@ -43,6 +43,10 @@ def dimension_state(workload: Workload, analyze: bool = True) -> str:
         execute(f"""
             INSERT INTO dw.dim_seen (id, {values}, seen_tick, seen_at, seen_delete, seen_copy)
             SELECT id, {values}, valid_from, valid_from, 0, 0 FROM dw.dim""")
+    if workload.sequence:
+        execute("""
+            INSERT INTO dw.dim_position (id, last_position, last_at)
+            SELECT id, 0, last_seen FROM dw.dim WHERE is_current""")
     return keep_state(analyze)
 
 
@@ -179,6 +183,15 @@ def small_batch() -> None:
         slower(SMALL, f"{name}, into a dimension ten times as large", median[name], median[f"{name}, a tenth"], 2)
 
 
+def sequence() -> None:
+    feed = Workload(batch=1000, changes_per_member=1)
+    log = replace(feed, sequence=True)
+    contenders = {"feed": dimgen(feed), "log": dimgen(log), "a tenth": dimgen(replace(log, members=100_000))}
+    median = race_and_drop("sequence", contenders)
+    slower(SMALL, "With sequence, against a plain feed", median["log"], median["feed"], 1.5)
+    slower(SMALL, "With sequence, into a dimension ten times as large", median["log"], median["a tenth"], 2)
+
+
 def growth() -> None:
     feed, first = Workload(members=100_000, batch=10_000, changes_per_member=3), Workload(first_load=True)
     pairs = {
@@ -238,4 +251,4 @@ def default_settings() -> None:
 
 if __name__ == "__main__":
     is_tuned = administer("SELECT source <> 'default' FROM pg_settings WHERE name = 'work_mem'")
-    run_named([full_source, small_batch, growth, lookup, conditions] if is_tuned else [default_settings])
+    run_named([full_source, small_batch, sequence, growth, lookup, conditions] if is_tuned else [default_settings])

@@ -51,6 +51,8 @@ class Workload:
     # If any, the source is a feed with so many dated rows for each member.
     changes_per_member: int = 0
     splice: bool = False
+    # The feed has a log position.
+    sequence: bool = False
     first_load: bool = False
 
     @property
@@ -73,7 +75,11 @@ class Workload:
     def spec(self) -> dict[str, Any]:
         return {
             "dimension": "dw.dim",
-            "source": {"table": "stg.source"} | ({"effective_at": "changed_at"} if self.changes_per_member else {}),
+            "source": {
+                "table": "stg.source",
+                **({"effective_at": "changed_at"} if self.changes_per_member else {}),
+                **({"sequence": "lsn"} if self.sequence else {}),
+            },
             "business_key": {"id": "string(30)" if self.text_key else "int"},
             "surrogate_key": "dim_key",
             "columns": {
@@ -117,6 +123,7 @@ class Workload:
             f"{VERSIONS} + CASE WHEN kind = 1 THEN step ELSE 0 END", "CASE WHEN kind = 51 THEN step ELSE 0 END"
         )
         date = ", CAST(DATE '2026-01-01' + CAST(step AS int) AS timestamp) AS changed_at"
+        date += ", step AS lsn" if self.sequence else ""
         return (
             f"SELECT {self.key} AS id, {values}{date if self.changes_per_member else ''}"
             f" FROM ({rows}) AS members CROSS JOIN {steps}"
