@@ -8,6 +8,7 @@ use crate::harness::cases;
 use crate::scenarios::{keys, races, shared_scenarios};
 
 shared_scenarios!(Duckdb);
+crate::scenarios::recipes::recipe_scenarios!(Duckdb);
 crate::scenarios::stamps::stamp_scenarios!(Duckdb);
 
 engine_tests! {

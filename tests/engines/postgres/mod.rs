@@ -14,6 +14,7 @@ use crate::harness::cases;
 use crate::scenarios::{keys, shared_scenarios};
 
 shared_scenarios!(Postgres);
+crate::scenarios::recipes::recipe_scenarios!(Postgres);
 crate::scenarios::stamps::stamp_scenarios!(Postgres);
 
 engine_tests! {
@@ -30,6 +31,7 @@ engine_tests! {
     selftest_passes => crate::scenarios::selftest::passes(Postgres, "");
     selftest_spares_an_existing_schema => crate::scenarios::selftest::spares_an_existing_schema(Postgres);
     feeds_guide => feeds_guide::run();
+    recipe_for_a_slot => crate::scenarios::recipes::logs::postgres_slot();
     identity_keys => keys::numbered_by(Postgres, "identity");
     sequence_keys => keys::numbered_by(Postgres, "sequence");
 

@@ -10,6 +10,7 @@ pub mod keys;
 pub mod migrations;
 pub mod names;
 pub mod races;
+pub mod recipes;
 pub mod release;
 pub mod selftest;
 pub mod sources;

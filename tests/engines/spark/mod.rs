@@ -13,6 +13,7 @@ engine_tests! {
     differential => crate::differential::agrees_with_the_model(Spark, [0, 20]);
     cases => cases::run_all(Spark, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Spark, "first-timestamp,hash-recomputed,ends-become-exclusive");
+    recipe_for_delta => crate::scenarios::recipes::logs::delta_change_data_feed();
     release_is_carried_on => crate::scenarios::release::carried_on_to_the_recorded_rows(Spark);
     selftest_passes => crate::scenarios::selftest::passes(Spark, "core/null-in-key");
     stamp_of_a_changed_spec => stamps::a_changed_spec_needs_a_migration(Spark);

@@ -20,6 +20,8 @@ engine_tests! {
     grammar_of_fabric_accepts_every_file => grammar::accepts_every_file(Fabric);
     grammar_of_fabric_rejects_planted_errors => grammar::rejects_planted_errors(Fabric);
     migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen,names-swap");
+    recipe_for_change_tables => crate::scenarios::recipes::sql_server::change_table(TranslatedTsql);
+    recipe_for_temporal_tables => crate::scenarios::recipes::sql_server::temporal_table(TranslatedTsql);
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(TranslatedTsql);
     selftest_of_fabric_passes => crate::scenarios::selftest::passes(TranslatedFabric, "fact-guards,hash-keys");
     selftest_of_tsql_passes => crate::scenarios::selftest::passes(TranslatedTsql, "every-data,empty-source,row-hash");
