@@ -1,17 +1,40 @@
 //! Each column of a dimension, its rule, and what a change does.
 
-use super::described;
-use super::markdown::{code, table};
-use crate::model::{Dimension, Field, Flag, FlagValues, KeyStrategy, Role};
+use super::markdown::{code, described, table};
+use super::{lookups, values};
+use crate::Project;
+use crate::model::{Column, Dimension, Field, Flag, FlagValues, KeyStrategy, Marker, Role};
 
-pub(super) fn describe(dimension: &Dimension) -> String {
+pub(super) fn describe(project: &Project, dimension: &Dimension) -> String {
     let rows = dimension.fields().into_iter().map(|field| {
         let (rule, meaning) = meaning(dimension, &field);
-        let description =
-            field.column.filter(|column| column.name == field.name).and_then(|own| own.description.clone());
-        [code(field.name), field.data_type.to_string(), rule.to_owned(), described(&description, &meaning)]
+        let own = field.column.filter(|column| column.name == field.name);
+        let sentences = [meaning].into_iter().chain(own.into_iter().flat_map(|own| value(project, dimension, own)));
+        let meaning = described(&own.and_then(|own| own.description.clone()), &Vec::from_iter(sentences).join(" "));
+        [code(field.name), field.data_type.to_string(), rule.to_owned(), meaning]
     });
     table(["Column", "Type", "Rule", "Meaning"], rows)
+}
+
+/// Where a column's value comes from, unless it is just the source's.
+fn value(project: &Project, dimension: &Dimension, column: &Column) -> Vec<String> {
+    let attribute = dimension.attributes.iter().find(|attribute| attribute.column.name == column.name);
+    let mut sentences = match attribute.and_then(|attribute| attribute.lookup.as_ref()) {
+        Some(lookup) => Vec::from_iter(lookups::of_dimension(project, dimension, lookup)),
+        None => values::computed(column).into_iter().chain(values::default(column)).collect(),
+    };
+    if column.nullable && dimension.business_key.contains(column) {
+        sentences.push("NULL is a value here, and equals NULL.".into());
+    }
+    sentences.extend(attribute.and_then(|attribute| attribute.markers.first()).map(|marker| {
+        let marker = match marker {
+            Marker::Null => "NULL".into(),
+            Marker::Text(text) => values::quoted(text),
+            Marker::Value(constant) => values::quoted(&constant.0),
+        };
+        format!("{marker} in the source means that it is as before.")
+    }));
+    sentences
 }
 
 fn meaning(dimension: &Dimension, field: &Field) -> (&'static str, String) {
@@ -48,10 +71,7 @@ fn meaning(dimension: &Dimension, field: &Field) -> (&'static str, String) {
         Role::Hash => ("Hash", "Of the Type 2 and 1.5 values.".into()),
         Role::ChangeReason => ("Change reason", change_reason(dimension)),
         Role::LastSeen => ("Last seen", "The date of the member's latest source row.".into()),
-        Role::InsertedAt => ("Audit", "When the row was inserted.".into()),
-        Role::UpdatedAt => ("Audit", "When the row was last written.".into()),
-        Role::InsertedRun => ("Audit", "The run that inserted the row.".into()),
-        Role::UpdatedRun => ("Audit", "The run that last wrote the row.".into()),
+        Role::InsertedAt | Role::UpdatedAt | Role::InsertedRun | Role::UpdatedRun => ("Audit", values::audit(field.role)),
     }
 }
 

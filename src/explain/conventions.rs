@@ -3,17 +3,25 @@
 use jiff::civil::{DateTime, Time};
 
 use super::markdown::{code, table, text};
-use crate::model::{Dates, DeleteSignal, Dimension, End, Grain, KeyMatch, Late};
+use super::{deletes, values};
+use crate::model::{Dates, Dimension, End, Grain, KeyMatch, Late, SpecialMember};
 
 pub(super) fn describe(dimension: &Dimension) -> String {
-    let mut rows = vec![("Change date", change_date(dimension))];
+    let source = &dimension.source;
+    let mut rows = Vec::from_iter(source.filter.as_ref().map(|filter| ("Filter", values::filter(filter))));
+    rows.push(("Change date", change_date(dimension)));
+    if source.is_sequence {
+        rows.push(("Log position", sequence(dimension)));
+    }
     if let Some(dates) = dimension.dates() {
         rows.extend(ranges(dimension.grain, dates));
     } else if dimension.history.is_some() {
         rows.push(("Versions", "They have no dates, and every change adds one.".to_owned()));
     }
-    rows.push(("Deletes", deletes(dimension)));
-    if dimension.dates().is_some() || dimension.source.effective_at.is_some() {
+    rows.push(("Deletes", deletes::describe(dimension)));
+    rows.extend(deletes::ends(source).map(|rule| ("Rows that end", rule)));
+    rows.extend(deletes::changed_keys(dimension).map(|rule| ("Changed keys", rule)));
+    if dimension.dates().is_some() || source.effective_at.is_some() {
         rows.push(("Late rows", late(dimension.late).to_owned()));
     }
     if dimension.key_match == KeyMatch::IgnoreCase {
@@ -25,9 +33,12 @@ pub(super) fn describe(dimension: &Dimension) -> String {
         let access = if key.read_only { "Read from" } else { "Kept in" };
         rows.push(("Durable keys", format!("{access} {}.", code(store))));
     }
-    if dimension.unknown_member.is_some() {
-        rows.push(("Unknown member", "The row with key -1 stands for no match. Loads never touch it.".to_owned()));
+    if dimension.surrogate_key.is_none() {
+        rows.push(("Surrogate key", "None, so nothing can look this table up.".to_owned()));
     }
+    rows.extend(dimension.unknown_member.iter().map(|it| ("Unknown member", special(it, "stands for no match"))));
+    let named = |member: &SpecialMember| ("Special member", special(member, &format!("is {}", code(&member.name))));
+    rows.extend(dimension.special_members.iter().map(named));
     if dimension.inferred.is_some() {
         rows.push(("Placeholders", "A member's first real row fills its placeholder in place.".to_owned()));
     }
@@ -40,7 +51,8 @@ fn change_date(dimension: &Dimension) -> String {
         .effective_at
         .as_ref()
         .map_or("The load's date".to_owned(), |at| format!("Each row's {}", code(&at.name)));
-    let ties = source.order_by.first().map(|order| format!(" {} orders rows with equal dates.", code(&order.name)));
+    let order = Some(&source.order_by).filter(|order| !order.is_empty() && !source.is_sequence);
+    let ties = order.map(|order| format!(" {} orders rows with equal dates.", values::order(order)));
     let future = if source.allow_future { " Dates far in the future are accepted." } else { "" };
     format!("{date}, in {}.{}{future}", text(&dimension.time_zone.name), ties.unwrap_or_default())
 }
@@ -70,24 +82,21 @@ fn moment(moment: DateTime) -> String {
     }
 }
 
-fn deletes(dimension: &Dimension) -> String {
-    let Some(deletes) = &dimension.deletes else {
-        return "None: a member that leaves the source stays as it is.".to_owned();
-    };
-    let effect = match (&deletes.flag, &dimension.history) {
-        (None, _) => "its version is closed, and none follows",
-        (Some(_), Some(_)) => "it gets a flagged version with its last values",
-        (Some(_), None) => "it is flagged in place",
-    };
-    match &deletes.signal {
-        DeleteSignal::Column(column) => format!("A row with {} set deletes its member: {effect}.", code(&column.name)),
-        DeleteSignal::Implied => format!("An end or a former key deletes its member: {effect}."),
-        DeleteSignal::Absent { max_percent, .. } => {
-            let limit = |percent| format!("A load that would delete more than {percent}% of the members");
-            let refused = max_percent.map_or("An empty source".to_owned(), limit);
-            format!("A member that is absent from the source is deleted: {effect}. {refused} is refused.")
-        }
-    }
+fn sequence(dimension: &Dimension) -> String {
+    format!(
+        "{} alone orders a member's rows, and a row dated before its predecessor takes that date. \
+        A row at or before the member's latest loaded position is passed over.",
+        values::order(&dimension.source.order_by)
+    )
+}
+
+fn special(member: &SpecialMember, purpose: &str) -> String {
+    let stated = member.values.iter().map(|(name, value)| {
+        format!("{} is {}", code(name), value.as_ref().map_or("NULL".into(), |value| values::quoted(&value.0)))
+    });
+    let stated = Some(Vec::from_iter(stated).join(", ")).filter(|stated| !stated.is_empty());
+    let stated = stated.map(|stated| format!(" Its {stated}.")).unwrap_or_default();
+    format!("The row with key {} {purpose}.{stated} Loads never touch it.", values::key(member))
 }
 
 fn late(late: Late) -> &'static str {

@@ -1,8 +1,8 @@
 //! Markdown and Mermaid in which the user's text stays text.
 
-/// A name, as inline code.
+/// A name or a piece of SQL, as inline code on one line.
 pub(super) fn code(name: impl ToString) -> String {
-    let name = name.to_string();
+    let name = name.to_string().replace(['\r', '\n'], " ");
     let longest_run = name.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{pad}{name}{pad}{fence}")
@@ -25,6 +25,11 @@ pub(super) fn text(prose: &str) -> String {
         escaped.push(c);
     }
     escaped
+}
+
+/// The user's description of a column, and then ours.
+pub(super) fn described(description: &Option<String>, rule: &str) -> String {
+    description.as_ref().map_or(rule.to_owned(), |prose| format!("*{}*<br>{rule}", text(prose)))
 }
 
 pub(super) fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {

@@ -6,6 +6,7 @@ mod common;
 mod random;
 
 mod accepted;
+mod advice;
 mod commands;
 mod dbt;
 mod features;

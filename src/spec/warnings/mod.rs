@@ -1,5 +1,7 @@
 //! The classic mistakes in specs that are valid.
 
+mod feeds;
+
 use crate::model::{Column, DataType, Dimension, Fact, Lookup, Rule};
 use crate::{Diagnostic, Project};
 
@@ -31,7 +33,7 @@ pub(crate) fn warnings(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for dimension in &project.dimensions {
         found.extend(all_type_2(dimension));
-        found.extend(untyped_order(dimension));
+        found.extend(feeds::slips(dimension));
         let versioned = dimension.attributes.iter().filter(|attribute| attribute.rule.role().is_versioned());
         found.extend(versioned.filter_map(|attribute| tracked_load_time(dimension, &attribute.column)));
     }
@@ -51,15 +53,6 @@ fn all_type_2(dimension: &Dimension) -> Option<Diagnostic> {
     })
 }
 
-fn untyped_order(dimension: &Dimension) -> Option<Diagnostic> {
-    let source = Some(&dimension.source).filter(|source| !source.is_sequence)?;
-    let name = &source.order_by.iter().find(|column| column.data_type.is_none())?.name;
-    let message = format!("`{name}` orders the rows of `{}`, and has no type", dimension.name);
-    let risk = if dimension.splices() { "it is read as a `bigint`" } else { "staged as text, 10 sorts before 9" };
-    let help = format!("{risk}; write `order_by: {{name: {name}, type: bigint}}`, or whichever type it has");
-    Some(dimension.origin.error(&["source", "order_by"], "untyped_order", message).help(help))
-}
-
 fn tracked_load_time(dimension: &Dimension, column: &Column) -> Option<Diagnostic> {
     let is_moment = matches!(column.data_type, DataType::Date | DataType::Timestamp | DataType::TimestampTz);
     let looks_so = |name: &String| {
@@ -67,9 +60,10 @@ fn tracked_load_time(dimension: &Dimension, column: &Column) -> Option<Diagnosti
         let names_a_run = matches!(words.as_slice(), [.., run, id] if id == "id" && RUNS.contains(&run.as_str()));
         names_a_run || (is_moment && words.iter().any(|word| WRITTEN.contains(&word.as_str())))
     };
-    let dates_rows =
-        dimension.source.effective_at.as_ref().is_some_and(|at| at.name.eq_ignore_ascii_case(&column.from));
-    (dates_rows || looks_so(&column.name) || looks_so(&column.from)).then(|| {
+    let source = &dimension.source;
+    let mut placing = source.effective_at.iter().chain(&source.effective_until).chain(&source.order_by);
+    let places_rows = placing.any(|it| it.name.eq_ignore_ascii_case(&column.from));
+    (places_rows || looks_so(&column.name) || looks_so(&column.from)).then(|| {
         let message = format!("`{}` seems to record when a row was written, and it makes versions", column.name);
         let help = "each new value will add a version, though nothing else changed; use `scd: 1`, or leave it out";
         dimension.origin.error(&["columns", &column.name], "tracked_load_time", message).help(help)
