@@ -10,7 +10,7 @@ pub(crate) enum Action {
     Fill,
     /// Its row is dated before what is stored, and the guards judge it.
     Late,
-    /// Its row is late, but within the tick last seen.
+    /// Its row is late, but within the tick last seen, or what a full copy has said since.
     Replay,
     /// Its row is in time, and a later step compares the values.
     Apply,
@@ -76,6 +76,8 @@ pub(crate) struct Evidence {
     pub is_late: Option<String>,
     /// Of a late row.
     pub is_replay: Option<String>,
+    /// Of any other late row: that it is not what a version from a full copy says already.
+    pub differs_from_copy: Option<String>,
     pub deletes_again: Option<String>,
     pub flips_deleted_flag: Option<String>,
     pub deletes: Option<String>,
@@ -96,16 +98,21 @@ pub(crate) struct Classification {
 struct Arm {
     condition: String,
     action: Action,
-    /// A further condition, and the action that it gives instead.
-    exception: Option<(String, Action)>,
+    /// Further conditions, and the actions that they give instead.
+    exceptions: Vec<(String, Action)>,
 }
 
 impl Evidence {
     pub fn classify(self, otherwise: Action) -> Classification {
-        let plain = |condition: Option<String>, action| Some(Arm { condition: condition?, action, exception: None });
+        let plain =
+            |condition: Option<String>, action| Some(Arm { condition: condition?, action, exceptions: Vec::new() });
         let unless = |arm: Option<Arm>, exception: Option<String>, instead| {
-            Some(Arm { exception: exception.map(|exception| (exception, instead)), ..arm? })
+            let mut arm = arm?;
+            arm.exceptions.extend(exception.map(|exception| (exception, instead)));
+            Some(arm)
         };
+        let late = plain(self.is_late, if self.differs_from_copy.is_some() { Action::Replay } else { Action::Late });
+        let late = unless(unless(late, self.is_replay, Action::Replay), self.differs_from_copy, Action::Late);
         let change = |condition, action| match &self.in_place {
             InPlace::Never => plain(condition, action),
             InPlace::When(exception) => unless(plain(condition, action), Some(exception.clone()), Action::Correct),
@@ -115,7 +122,7 @@ impl Evidence {
             plain(self.deletes_nobody, Action::Keep),
             plain(self.is_placeholder, Action::Fill),
             plain(self.is_new, Action::New),
-            unless(plain(self.is_late, Action::Late), self.is_replay, Action::Replay),
+            late,
             plain(self.deletes_again, Action::Keep),
             change(self.flips_deleted_flag, Action::Version),
             plain(self.deletes, Action::Delete),
@@ -129,7 +136,7 @@ impl Evidence {
 
 impl Classification {
     fn can_give(&self, action: Action) -> bool {
-        let gives = |arm: &Arm| arm.action == action || arm.exception.as_ref().is_some_and(|it| it.1 == action);
+        let gives = |arm: &Arm| arm.action == action || arm.exceptions.iter().any(|it| it.1 == action);
         self.otherwise == action || self.arms.iter().any(gives)
     }
 

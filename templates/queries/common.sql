@@ -4,9 +4,16 @@
 {% if actions.arms %}
 CASE
     {% for arm in actions.arms %}
-    {% if arm.exception %}
+    {% if arm.exceptions | length == 1 and '\n' not in arm.exceptions[0][0] %}
     WHEN {{ arm.condition }}
-        THEN CASE WHEN {{ arm.exception[0] }} THEN {{ arm.exception[1] }} ELSE {{ arm.action }} END
+        THEN CASE WHEN {{ arm.exceptions[0][0] }} THEN {{ arm.exceptions[0][1] }} ELSE {{ arm.action }} END
+    {% elif arm.exceptions %}
+    WHEN {{ arm.condition }} THEN CASE
+        {% for condition, action in arm.exceptions %}
+        WHEN {{ condition }} THEN {{ action }}
+        {% endfor %}
+        ELSE {{ arm.action }}
+    END
     {% else %}
     WHEN {{ arm.condition }} THEN {{ arm.action }}
     {% endif %}

@@ -112,12 +112,12 @@ pub(super) fn lateness(table: &Table, tick: &str) -> Vec<String> {
     is_stale.into_iter().chain(table.is_before_latest(tick, reopens_on)).collect()
 }
 
-/// Whether the row `src` says what `dim` does, and that came from a full copy and so starts on the date of a load.
-fn repeats_a_copy(table: &Table) -> Option<String> {
-    let last_seen = table.spec.dates().and(table.one(Role::LastSeen))?.on("dim");
+/// A version without `last_seen` came from a full copy, and starts on the date of that load. A row may give its true date.
+fn differs_from_copy(table: &Table) -> Option<String> {
+    let is_from_feed = format!("{} IS NOT NULL", table.spec.dates().and(table.one(Role::LastSeen))?.on("dim"));
     let is_delete = table.spec.deletes.as_ref().map(|_| "src.is_delete = 1".to_owned());
-    let differs = is_delete.into_iter().chain(table.version_differs("src", "dim")).chain(table.becomes_known("src"));
-    Some(format!("({last_seen} IS NULL AND CASE WHEN {} THEN 0 ELSE 1 END = 1)", any(differs)))
+    let differences = table.version_differs("src", "dim").into_iter().chain(table.becomes_known("src"));
+    Some(any([is_from_feed].into_iter().chain(is_delete).chain(differences)))
 }
 
 /// The stage of each member's last row in each tick, and whether it is late.
@@ -130,10 +130,10 @@ pub(super) fn judge(table: &Arc<Table>) -> Step {
     let last_seen = table.one(Role::LastSeen).filter(|_| spec.grain == Grain::Date || absent);
     let redates = (absent && spec.source.effective_at.is_some() && can_be_late)
         .then(|| format!("src.tick = src.last_tick AND src.tick < {change_date} AND ({})", is_late.join(" OR ")));
-    let is_in_last_tick = last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain)));
     let evidence = Evidence {
         is_late: can_be_late.then(|| any(is_late)),
-        is_replay: Some(any(is_in_last_tick.into_iter().chain(repeats_a_copy(table)))).filter(|it| !it.is_empty()),
+        is_replay: last_seen.map(|column| format!("src.tick = {}", sql.cut(&column.on("dim"), spec.grain))),
+        differs_from_copy: differs_from_copy(table),
         ..Evidence::default()
     };
     let is_whole = sql.spell().partial_source.as_ref().map(|partial| partial.is_whole.clone());
