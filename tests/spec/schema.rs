@@ -27,7 +27,8 @@ fn accepts(root: &Value, schema: &Value, value: &Value) -> bool {
             })
         }
         "items" => value.as_array().into_iter().flatten().all(|item| passes(rule, item)),
-        "minItems" | "maxItems" => size.is_none_or(|size| *rule == size),
+        "minItems" => size.is_none_or(|size| Some(size as u64) >= rule.as_u64()),
+        "maxItems" => size.is_none_or(|size| Some(size as u64) <= rule.as_u64()),
         "minLength" | "minProperties" => size != Some(0),
         "minimum" => value.as_f64().is_none_or(|number| Some(number) >= rule.as_f64()),
         "maximum" => value.as_f64().is_none_or(|number| Some(number) <= rule.as_f64()),

@@ -1,12 +1,13 @@
 //! The order of a dimension's load: stage, guard, write, report.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::lineage::{self, Planned};
 use super::positions::PositionTable;
 use super::{
-    batch, compare, events, guards, heirs, looked_up, markers, numbering, parents, rows, scopes, splice, timeline,
-    versions, writes,
+    batch, compare, events, guards, heirs, inferring, looked_up, markers, numbering, parents, rows, scopes, splice,
+    timeline, versions, writes,
 };
 use crate::model::Role;
 use crate::plan::action::{Action, Classification};
@@ -56,14 +57,17 @@ pub(crate) fn routine(table: &Arc<Table>) -> Routine {
     steps.extend(numbering::adopt_found_keys(table));
     steps.extend(parents::steps(table));
     steps.extend(PositionTable::of(table).into_iter().flat_map(|positions| positions.advance(table)));
+    inferring::add_to(&mut steps, table);
 
+    let written = inferring::written(table);
+    let stores: BTreeSet<_> = written.iter().filter_map(|it| it.spec.written_store()).collect();
     Routine {
         table: spec.name.clone(),
         zone: spec.time_zone.clone(),
         grain: spec.grain,
         is_dated: needs_change_date(table),
-        locks: [&spec.name].into_iter().chain(spec.written_store()).cloned().collect(),
-        stamps: vec![Stamp::of_dimension(table)],
+        locks: written.iter().map(|it| &it.spec.name).chain(stores).cloned().collect(),
+        stamps: written.iter().map(|it| Stamp::of_dimension(it)).collect(),
         steps: audit::of_dimension(steps, table),
         report: Report::new(table, &table.sql, counts(table, &actions), spec.is_feed()),
     }

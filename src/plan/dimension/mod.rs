@@ -9,6 +9,7 @@ mod former_keys;
 mod guards;
 mod heirs;
 mod implied_deletes;
+mod inferring;
 mod known_values;
 pub(crate) mod lineage;
 pub(crate) mod load;

@@ -12,7 +12,7 @@ use super::fault::Wording;
 use super::key::Key;
 use super::names::Namer;
 use super::relation::{Relation, Stage};
-use crate::model::{Attribute, DataType, Dimension, Flag, KeyStrategy, Role};
+use crate::model::{Attribute, DataType, Dimension, Flag, KeyStrategy, Lookup, Missing, Role};
 use crate::sql::{Sql, join};
 
 #[derive(Clone, Debug)]
@@ -28,16 +28,24 @@ pub(crate) struct Table {
     pub columns: Vec<(Role, Col)>,
     /// That of its own load.
     pub change_date: String,
-    /// The table of each of its lookups, without any of their own.
+    /// The table of each of its lookups. Those do not all have their own.
     pub looked_up: Vec<Arc<Table>>,
 }
 
 impl Table {
     /// `dimensions` are the project's.
     pub fn new(spec: &Dimension, dimensions: &[Dimension], sql: &Arc<Sql>) -> Arc<Self> {
-        let targets = spec.lookups().filter_map(|lookup| dimensions.get(lookup.dimension));
-        let looked_up = targets.map(|target| Self::alone(target, dimensions, sql).into()).collect();
-        Arc::new(Self { looked_up, ..Self::alone(spec, dimensions, sql) })
+        Self::with_targets(spec, dimensions, sql, 2).into()
+    }
+
+    fn with_targets(spec: &Dimension, dimensions: &[Dimension], sql: &Arc<Sql>, depth: u8) -> Self {
+        let targets =
+            spec.lookups().filter(|_| depth > 0).filter_map(|lookup| Some((lookup, dimensions.get(lookup.dimension)?)));
+        // A load checks the stamp of a table that it adds placeholders to, and that rests on the table's own lookups.
+        let depth_of = |lookup: &Lookup| if lookup.missing == Missing::Infer { depth - 1 } else { 0 };
+        let looked_up =
+            targets.map(|(lookup, target)| Self::with_targets(target, dimensions, sql, depth_of(lookup)).into());
+        Self { looked_up: looked_up.collect(), ..Self::alone(spec, dimensions, sql) }
     }
 
     fn alone(spec: &Dimension, dimensions: &[Dimension], sql: &Arc<Sql>) -> Self {

@@ -469,9 +469,12 @@ BEGIN
         COALESCE(dim.valid_from, src.tick) AS first_start,
         CASE
             WHEN src.effective_at < dim.last_seen
-                OR src.tick < dim.valid_from
-                THEN CASE WHEN (dim.last_seen IS NULL AND CASE WHEN src.city IS DISTINCT FROM dim.city
-                    OR src.tier IS DISTINCT FROM dim.tier THEN 0 ELSE 1 END = 1) THEN 'replay' ELSE 'late' END
+                OR src.tick < dim.valid_from THEN CASE
+                WHEN dim.last_seen IS NOT NULL
+                    OR src.city IS DISTINCT FROM dim.city
+                    OR src.tier IS DISTINCT FROM dim.tier THEN 'late'
+                ELSE 'replay'
+            END
             ELSE 'apply'
         END AS action
     FROM ranked AS src

@@ -70,13 +70,13 @@ BEGIN TRY
         COALESCE(dim.valid_from, src.tick) AS first_start,
         CASE
             WHEN src.effective_at < dim.last_seen
-                OR src.tick < dim.valid_from
-                THEN CASE WHEN (dim.last_seen IS NULL AND CASE
-                    WHEN COALESCE(src.city + '.', '')
-                    <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
+                OR src.tick < dim.valid_from THEN CASE
+                WHEN dim.last_seen IS NOT NULL
+                    OR COALESCE(src.city + '.', '') <> COALESCE(dim.city + '.', '') COLLATE Latin1_General_100_BIN2_UTF8
                     OR COALESCE(src.tier + '.', '')
-                        <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN 0 ELSE 1 END = 1)
-                        THEN 'replay' ELSE 'late' END
+                        <> COALESCE(dim.tier + '.', '') COLLATE Latin1_General_100_BIN2_UTF8 THEN 'late'
+                ELSE 'replay'
+            END
             ELSE 'apply'
         END AS action
     FROM ranked AS src

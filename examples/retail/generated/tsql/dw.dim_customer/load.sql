@@ -65,13 +65,13 @@ BEGIN TRY
         COALESCE(dim.valid_from, src.tick) AS first_start,
         CASE
             WHEN src.effective_at < dim.last_seen
-                OR src.tick < dim.valid_from
-                THEN CASE WHEN (dim.last_seen IS NULL AND CASE
-                    WHEN COALESCE(src.city + N'.', N'')
-                    <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
+                OR src.tick < dim.valid_from THEN CASE
+                WHEN dim.last_seen IS NOT NULL
+                    OR COALESCE(src.city + N'.', N'') <> COALESCE(dim.city + N'.', N'') COLLATE Latin1_General_100_BIN2
                     OR COALESCE(src.tier + N'.', N'')
-                        <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 0 ELSE 1 END = 1)
-                        THEN 'replay' ELSE 'late' END
+                        <> COALESCE(dim.tier + N'.', N'') COLLATE Latin1_General_100_BIN2 THEN 'late'
+                ELSE 'replay'
+            END
             ELSE 'apply'
         END AS action
     INTO #dimgen_events

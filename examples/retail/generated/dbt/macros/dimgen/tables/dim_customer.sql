@@ -54,10 +54,12 @@ events AS (
         COALESCE(dim.valid_from, src.tick) AS first_start,
         CASE
             WHEN src.effective_at < dim.last_seen
-                OR src.tick < dim.valid_from
-                THEN CASE WHEN (dim.last_seen IS NULL AND CASE WHEN {{ dimgen_strings_differ('src.city', 'dim.city') }}
-                    OR {{ dimgen_strings_differ('src.tier', 'dim.tier') }} THEN 0 ELSE 1 END = 1) THEN 'replay'
-                        ELSE 'late' END
+                OR src.tick < dim.valid_from THEN CASE
+                WHEN dim.last_seen IS NOT NULL
+                    OR {{ dimgen_strings_differ('src.city', 'dim.city') }}
+                    OR {{ dimgen_strings_differ('src.tier', 'dim.tier') }} THEN 'late'
+                ELSE 'replay'
+            END
             ELSE 'apply'
         END AS action
     FROM ranked AS src
