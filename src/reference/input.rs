@@ -14,6 +14,8 @@ pub(super) struct InputRow<'a> {
     positions: Rc<BTreeMap<String, usize>>,
     cells: &'a [Option<String>],
     pub index: usize,
+    /// What each `expr` gives, by the lower-cased name of its cell.
+    pub computed: BTreeMap<String, Option<String>>,
 }
 
 /// Pairs each row with the header, which must name each of `required` once.
@@ -40,7 +42,7 @@ pub(super) fn rows<'a>(
         if cells.len() != header.len() {
             return Err(error(Some(index), format!("{} cells under {} column names", cells.len(), header.len())));
         }
-        Ok(InputRow { rules, positions: positions.clone(), cells, index })
+        Ok(InputRow { rules, positions: positions.clone(), cells, index, computed: BTreeMap::new() })
     };
     rows.iter().enumerate().map(pair).collect()
 }
@@ -48,12 +50,19 @@ pub(super) fn rows<'a>(
 impl InputRow<'_> {
     /// `None` for NULL, and for a column that is not there.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.cells.get(*self.positions.get(&name.to_lowercase())?)?.as_deref()
+        let name = name.to_lowercase();
+        self.computed.get(&name).or_else(|| self.cells.get(*self.positions.get(&name)?))?.as_deref()
     }
 
     pub fn value(&self, name: &str, data_type: &DataType) -> Result<Value, LoadError> {
         let Some(text) = self.text(name) else { return Ok(Value::Null) };
         Value::parse(text, data_type, &self.rules.zone).map_err(|reason| self.error(name, &reason))
+    }
+
+    /// The cell as that column takes it, with its `default` for a NULL.
+    pub fn value_or_default(&self, name: &str, column: &Column) -> Result<Value, LoadError> {
+        let value = self.value(name, &column.data_type)?;
+        Ok(if value.is_null() { self.rules.default_of(column) } else { value })
     }
 
     /// Why the cell is a `bad_value` before it is even converted. With `is_key`, rounding would name another member.
@@ -84,15 +93,17 @@ impl InputRow<'_> {
         self.rules.refuse(code, reason, &self.rules.spec.business_key.iter().map(written).collect(), Some(self.index))
     }
 
-    /// The business key without trailing spaces, from the columns that `name` picks.
+    /// The business key, from the columns that `name` picks.
     pub fn key(&self, name: impl Fn(&Column) -> &str) -> Result<Key, LoadError> {
-        let part = |column: &Column| {
-            Ok(match self.value(name(column), &column.data_type)? {
-                Value::Text(text) => Value::Text(text.trim_end_matches(' ').to_owned()),
-                other => other,
-            })
-        };
-        self.rules.spec.business_key.iter().map(part).collect()
+        self.rules.spec.business_key.iter().map(|column| self.key_part(name(column), &column.data_type)).collect()
+    }
+
+    /// The cell without trailing spaces.
+    pub fn key_part(&self, name: &str, data_type: &DataType) -> Result<Value, LoadError> {
+        Ok(match self.value(name, data_type)? {
+            Value::Text(text) => Value::Text(text.trim_end_matches(' ').to_owned()),
+            other => other,
+        })
     }
 
     pub fn error(&self, column: &str, reason: &str) -> LoadError {

@@ -2,13 +2,21 @@
 
 use jiff::civil::DateTime;
 
-use super::batch::{Content, Row};
-use super::member::{Timeline, Version};
+use super::member::{Timeline, Version, version_at};
+use super::row::{Content, Row};
 use super::rules::Rules;
 use crate::model::Rule;
+use crate::value::Value;
 
-/// Applies the last row of each tick, and returns the first late row that had to be passed over.
-pub(super) fn load(rules: &Rules, versions: &mut Vec<Version>, rows: &[Row], change_date: DateTime) -> Option<Row> {
+#[derive(Default)]
+pub(super) struct Loaded {
+    /// The first late row that had to be passed over.
+    pub passed_over: Option<Row>,
+    pub last_was_in_time: bool,
+}
+
+/// Applies the last row of each tick.
+pub(super) fn load(rules: &Rules, versions: &mut Vec<Version>, rows: &[Row], change_date: DateTime) -> Loaded {
     let ticks = rows.chunk_by(|a, b| rules.tick(a.at) == rules.tick(b.at));
     let mut rows: Vec<Row> = ticks.filter_map(|rows| standing(rules, versions, rows)).collect();
     if let Some(present) = rows.last_mut().filter(|_| rules.spec.deletes_when_absent())
@@ -18,16 +26,17 @@ pub(super) fn load(rules: &Rules, versions: &mut Vec<Version>, rows: &[Row], cha
     }
 
     let mut timeline = Timeline::new(rules, std::mem::take(versions));
-    let mut passed_over = None;
+    let mut loaded = Loaded::default();
     for row in rows {
-        if !is_late(rules, &timeline.versions, &row, change_date) {
+        loaded.last_was_in_time = !is_late(rules, &timeline.versions, &row, change_date);
+        if loaded.last_was_in_time {
             timeline.apply(&row, false);
         } else if !is_replay(rules, &timeline.versions, &row) {
-            passed_over.get_or_insert(row);
+            loaded.passed_over.get_or_insert(row);
         }
     }
     *versions = timeline.finish();
-    passed_over
+    loaded
 }
 
 /// The row that stands for those of one tick.
@@ -40,7 +49,7 @@ fn standing(rules: &Rules, versions: &[Version], rows: &[Row]) -> Option<Row> {
     Some(last.clone().knowing(rules, earlier, |row| !is_superseded(row)))
 }
 
-fn is_late(rules: &Rules, versions: &[Version], row: &Row, change_date: DateTime) -> bool {
+pub(super) fn is_late(rules: &Rules, versions: &[Version], row: &Row, change_date: DateTime) -> bool {
     let Some(latest) = versions.last().filter(|latest| !latest.placeholder) else { return false };
     let spec = &rules.spec;
     if spec.history.is_some() && spec.dates().is_none() {
@@ -62,25 +71,27 @@ fn is_replay(rules: &Rules, versions: &[Version], row: &Row) -> bool {
     if rules.spec.history.is_none() || last_seen.is_some_and(|at| rules.tick(at) == tick) {
         return true;
     }
-    let started = versions.partition_point(|version| version.start <= tick);
-    let live = started
-        .checked_sub(1)
-        .and_then(|index| versions.get(index))
-        .filter(|version| !version.flagged_deleted && version.end.is_none_or(|end| tick < end));
+    let live = version_at(versions, tick).filter(|version| !version.flagged_deleted);
+    // Its start is only the date of a load, which may be after the change.
+    let copied =
+        versions.last().filter(|it| rules.spec.last_seen.is_some() && it.last_seen.is_none() && !it.is_deleted());
     match (&row.content, live) {
-        (Content::Values { .. }, None) => false,
-        (Content::Values { values, .. }, Some(live)) => {
-            rules.spec.attributes.iter().zip(&live.cells).zip(values).all(|((attribute, cell), value)| {
-                cell.value == *value
-                    || !attribute.rule.role().is_versioned()
-                    || (attribute.rule == Rule::Type1_5 && value.is_null())
-            })
-        }
+        (Content::Values { values, .. }, _) => live.into_iter().chain(copied).any(|it| has_values(rules, it, values)),
         (Content::Delete, None) => true,
         (Content::Delete, Some(live)) => {
-            lasts_one_tick(rules, live) || (started == 1 && rules.fixed_starts().any(|start| start == live.start))
+            let is_first = versions.first().is_some_and(|first| first.start == live.start);
+            lasts_one_tick(rules, live) || (is_first && rules.fixed_starts().any(|start| start == live.start))
         }
     }
+}
+
+/// Whether it has a row's Type 2 and 1.5 values. A NULL in the row's Type 1.5 column agrees with anything.
+fn has_values(rules: &Rules, version: &Version, values: &[Value]) -> bool {
+    rules.spec.attributes.iter().zip(&version.cells).zip(values).all(|((attribute, cell), value)| {
+        cell.value == *value
+            || !attribute.rule.role().is_versioned()
+            || (attribute.rule == Rule::Type1_5 && value.is_null())
+    })
 }
 
 fn lasts_one_tick(rules: &Rules, version: &Version) -> bool {

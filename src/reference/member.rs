@@ -1,14 +1,26 @@
 //! One member's versions, and what one row does to them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 
-use super::batch::{Content, Row};
+use super::row::{Content, Row};
 use super::rules::{Key, Rules};
+use super::sequence::Position;
 use super::splice::Seen;
 use crate::model::Rule;
 use crate::value::Value;
+
+/// By their identity. One that was only ever deleted has no version.
+pub(super) type Members = BTreeMap<Key, Member>;
+
+/// The values of the audit columns at one write. The run id has a form for each column that holds it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stamp {
+    pub at: Value,
+    pub inserted_run: Value,
+    pub updated_run: Value,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Member {
@@ -17,12 +29,15 @@ pub(super) struct Member {
     /// In date order.
     pub versions: Vec<Version>,
     pub seen: Seen,
+    pub position: Option<Position>,
+    /// The surrogate key that the source gives it.
+    pub given_key: Option<Value>,
 }
 
 /// `version`, `hash` and a Type 2 column's `current` and `previous` follow from these, so they are not kept.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Version {
-    /// NULL until the load that inserts the version numbers it.
+    /// NULL until the load that inserts the version numbers it. A table without a surrogate key does not show it.
     pub key: Value,
     /// The tick of the change that made it.
     pub made: DateTime,
@@ -36,6 +51,8 @@ pub(super) struct Version {
     pub inferred_at: Option<DateTime>,
     pub reason: Option<String>,
     pub last_seen: Option<DateTime>,
+    pub inserted: Stamp,
+    pub updated: Stamp,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +69,17 @@ impl Cell {
     }
 }
 
+/// The version, of some in date order, whose dates hold that tick.
+pub(super) fn version_at(versions: &[Version], tick: DateTime) -> Option<&Version> {
+    let started = versions.partition_point(|version| version.start <= tick);
+    versions.get(started.checked_sub(1)?).filter(|version| version.end.is_none_or(|end| tick < end))
+}
+
 impl Version {
+    pub fn values(&self) -> Vec<Value> {
+        self.cells.iter().map(|cell| cell.value.clone()).collect()
+    }
+
     pub fn is_deleted(&self) -> bool {
         self.flagged_deleted || self.end.is_some()
     }
@@ -160,7 +187,10 @@ impl<'a> Timeline<'a> {
             }
             cell.value = value.clone();
         }
-        let changed = latest.is_deleted() || !next.differences(latest, self.rules).is_empty();
+        // Where rows have ends, a gap that starts in this tick may be there only because this row was yet to come.
+        let spec = &self.rules.spec;
+        let goes_on = spec.source.effective_until.is_some() && !spec.splices() && latest.end == Some(tick);
+        let changed = (latest.is_deleted() && !goes_on) || !next.differences(latest, self.rules).is_empty();
         if changed || must_start {
             self.add_or_correct(tick, next, reason.clone());
         } else {

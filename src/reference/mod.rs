@@ -1,30 +1,41 @@
-//! The reference model: `docs/load-rules.md`, one row at a time.
+//! The reference model: `docs/load-rules.md`, `docs/warehouse.md` and `docs/change-feeds.md`, one row at a time.
 //!
 //! It shares no logic with the plan or the templates, so that tests can hold each against the other.
 
 mod batch;
+mod computed;
 mod counts;
+mod expression;
 mod hash;
+mod heirs;
+mod implied;
 mod input;
 mod keys;
 mod late;
+mod load;
+mod lookups;
+mod markers;
 mod member;
+mod reading;
+mod row;
 mod rules;
+mod sequence;
 mod splice;
 mod table;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use self::batch::{Arrivals, Content, Row};
+use self::computed::Computed;
 pub use self::counts::Counts;
 use self::keys::Keys;
-use self::member::{Cell, Member, Version};
-use self::rules::{Key, Rules};
-use crate::model::{BEGINNING, DeleteSignal, Deletes, Late};
+use self::member::{Cell, Member, Members, Stamp, Version};
+use self::rules::{Key, Rules, misfit};
+use crate::model::{BEGINNING, Column, Missing, Role};
 use crate::value::Value;
 pub(crate) use crate::value::time::change_time;
 use crate::{Diagnostic, Diagnostics, Project};
@@ -33,7 +44,7 @@ use crate::{Diagnostic, Diagnostics, Project};
 ///
 /// Values go in and come out as text, and `None` is NULL: `true`, `-1.50`, `2026-03-31`, `2026-03-31 23:59:59.999999`,
 /// `2026-03-31 23:59:59+00`, `00ff`. Rows come with a header, whose names match in any order and letter case.
-/// A load looks at the system's clock, to refuse a change date that is far ahead of it.
+/// A load looks at the system's clock, for its audit columns and to refuse a change date that is far ahead of it.
 /// Identity and sequence keys are numbered as `max_plus_one` keys are, and a durable key's store starts empty.
 ///
 /// ```
@@ -62,9 +73,13 @@ use crate::{Diagnostic, Diagnostics, Project};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    rules: Rules,
-    members: BTreeMap<Key, Member>,
+    rules: Arc<Rules>,
+    computed: Computed,
+    members: Members,
     keys: Keys,
+    run_id: Option<String>,
+    /// When the table was made.
+    made: Stamp,
 }
 
 /// Why a [`Simulation`] refused some rows, and changed nothing.
@@ -82,7 +97,9 @@ pub struct LoadError {
 }
 
 impl Simulation {
-    /// An empty table, but for its unknown member. `table` is the dimension's full name, as in its spec.
+    /// An empty table, but for its special members. `table` is the dimension's full name, as in its spec.
+    ///
+    /// An `expr` or `where` with SQL that the simulation does not know is `unsupported`.
     pub fn new(project: &Project, table: &str) -> Result<Self, Diagnostics> {
         let mut dimensions = project.dimensions.iter();
         let Some(spec) = dimensions.find(|dimension| dimension.name.to_string().eq_ignore_ascii_case(table)) else {
@@ -92,59 +109,45 @@ impl Simulation {
         };
         let zone =
             TimeZone::get(&spec.time_zone.name).map_err(|error| Diagnostic::error("bad_value", error.to_string()))?;
-        Ok(Self { rules: Rules { spec: spec.clone(), zone }, members: BTreeMap::new(), keys: Keys::default() })
+        let mut spec = spec.clone();
+        let computed = Computed::take_from(&mut spec)?;
+        let rules = Arc::new(Rules::new(spec, zone, &project.dimensions));
+        let made = Stamp { at: clock(&rules), ..Stamp::default() };
+        Ok(Self { keys: Keys::new(&rules), rules, computed, members: Members::new(), run_id: None, made })
     }
 
-    /// Runs one load of the source `rows`.
+    /// Sets the run id of the loads from now on. A blank one is none.
+    pub fn set_run_id(&mut self, run_id: Option<&str>) {
+        self.run_id = run_id.filter(|text| !text.trim().is_empty()).map(str::to_owned);
+    }
+
+    /// Runs one load of the source `rows`. A dimension that looks others up needs [`Self::load_with`].
     pub fn load(
         &mut self,
         change_date: &str,
         header: &[&str],
         rows: &[Vec<Option<String>>],
     ) -> Result<Counts, LoadError> {
-        let rules = &self.rules;
-        let change_date = rules.tick(self.change_time(change_date)?);
-        batch::check_change_date(rules, change_date, Timestamp::now())?;
-        let required = self.source_columns();
-        let mut batch = batch::read(rules, &input::rows(rules, header, rows, &required)?, change_date)?;
-        if rules.spec.deletes_when_absent() {
-            for (identity, member) in self.live_members() {
-                let rows = vec![Row::made_up(change_date, Content::Delete)];
-                batch.entry(identity.clone()).or_insert(Arrivals { spelling: member.spelling.clone(), rows });
-            }
-        }
+        self.load_with(&mut [], change_date, header, rows)
+    }
 
-        let (mut counts, mut changed, mut first_late, mut first_deleted) = (Counts::default(), Vec::new(), None, None);
-        for (identity, Arrivals { spelling, rows }) in batch {
-            let before = self.members.get(&identity);
-            let mut member = before.cloned().unwrap_or_default();
-            if member.versions.is_empty() {
-                member.spelling = spelling;
-            }
-            let late_row = if rules.spec.late == Late::Splice {
-                splice::load(rules, &mut member, &rows);
-                None
-            } else {
-                late::load(rules, &mut member.versions, &rows, change_date)
-            };
-            counts.add(rules, before.map_or(&[], |before| &before.versions), &member.versions, late_row.is_some());
-            if let Some(row) = late_row.filter(|_| rules.spec.late == Late::Fail && first_late.is_none()) {
-                first_late =
-                    Some(rules.refuse("late_change", "a late row would rewrite history", &member.spelling, row.index));
-            }
-            if counts.deleted > 0 && first_deleted.is_none() {
-                first_deleted = Some(member.spelling.clone());
-            }
-            changed.push((identity, member));
+    /// Runs one load, whose lookups read the `others`. With `missing: infer` it adds placeholders to them.
+    pub fn load_with(
+        &mut self,
+        others: &mut [Self],
+        change_date: &str,
+        header: &[&str],
+        rows: &[Vec<Option<String>>],
+    ) -> Result<Counts, LoadError> {
+        let rules = self.rules.clone();
+        let input = self.computed.apply(input::rows(&rules, header, rows, &self.source_columns())?)?;
+        if rules.spec.lookups().all(|lookup| lookup.missing != Missing::Infer) {
+            return self.run(change_date, &input, others);
         }
-
-        if let Some(key) = first_deleted.filter(|_| self.too_many(counts.deleted, rows.is_empty())) {
-            let reason =
-                format!("{} of {} live members would be deleted, as", counts.deleted, self.live_members().count());
-            return Err(rules.refuse("too_many_deletes", &reason, &key, None));
-        }
-        first_late.map_or(Ok(()), Err)?;
-        self.commit(changed);
+        // A refused load leaves no placeholder.
+        let mut copies: Vec<_> = others.iter().map(|it| Self { run_id: self.run_id.clone(), ..it.clone() }).collect();
+        let counts = self.run(change_date, &input, &mut copies)?;
+        others.iter_mut().zip(copies).for_each(|(other, copy)| *other = Self { run_id: other.run_id.take(), ..copy });
         Ok(counts)
     }
 
@@ -157,20 +160,20 @@ impl Simulation {
             let entry = members.entry(self.rules.identity(&spelling)).or_insert((spelling, Vec::new()));
             entry.1.push(table::given(&self.rules, &row)?);
         }
-        let mut changed = Vec::new();
+        let mut changed = Members::new();
         for (identity, (spelling, given)) in members {
             given.iter().for_each(|row| self.keys.note(&row.version.key, row.durable_key));
             let durable_key = given.iter().find_map(|row| row.durable_key);
-            changed.push((
+            changed.insert(
                 identity,
                 Member { spelling, durable_key, versions: table::in_order(given), ..Member::default() },
-            ));
+            );
         }
-        self.commit(changed);
+        self.commit(changed, &BTreeMap::new(), None);
         Ok(())
     }
 
-    /// Adds a placeholder for each member never seen, as a fact load with `missing: infer` does.
+    /// Adds a placeholder for each member never seen, as a load with `missing: infer` does.
     ///
     /// `header` has the table's own names for the business key and for what `fill` gives. A member's first row counts.
     pub fn infer(&mut self, change_date: &str, header: &[&str], rows: &[Vec<Option<String>>]) -> Result<(), LoadError> {
@@ -178,13 +181,13 @@ impl Simulation {
         if spec.inferred.is_none() {
             return Err(bad_input(format!("{} has no `inferred` setting", spec.name)));
         }
-        let inferred_at = Some(self.change_time(change_date)?);
-        let mut changed = BTreeMap::new();
+        let (inferred_at, stamp) = (Some(self.change_time(change_date)?), self.stamp()?);
+        let mut changed = Members::new();
         for (spelling, row) in self.keyed_rows(header, rows)? {
             let identity = self.rules.identity(&spelling);
             let known = self.members.get(&identity).cloned().unwrap_or_default();
             if known.versions.is_empty() {
-                let values = spec.attributes.iter().map(|it| row.value(&it.column.name, &it.column.data_type));
+                let values = spec.attributes.iter().map(|it| row.value_or_default(&it.column.name, &it.column));
                 let cells = Cell::all(&values.collect::<Result<Vec<_>, _>>()?);
                 let (made, start) = (BEGINNING, BEGINNING);
                 let versions =
@@ -192,13 +195,13 @@ impl Simulation {
                 changed.entry(identity).or_insert(Member { spelling, versions, ..known });
             }
         }
-        self.commit(changed);
+        self.commit(changed, &BTreeMap::new(), Some(&stamp));
         Ok(())
     }
 
     /// The names of the source columns that a load reads.
     pub fn source_columns(&self) -> Vec<&str> {
-        batch::source_columns(&self.rules.spec)
+        self.computed.source_columns(&self.rules.spec)
     }
 
     /// The table's column names.
@@ -206,60 +209,81 @@ impl Simulation {
         self.rules.spec.stored_columns().into_iter().map(|(name, _)| name).collect()
     }
 
-    /// The table's rows: the unknown member, then the others by business key and date.
+    /// The table's rows: the special members, then the others by business key and date.
     pub fn rows(&self) -> Vec<Vec<Option<String>>> {
-        let columns = self.columns();
-        let unknown = self.rules.spec.unknown_member.is_some().then(|| table::unknown_member(&self.rules));
-        let rows = unknown.into_iter().chain(self.members.values().flat_map(|member| table::rows(&self.rules, member)));
+        let (rules, columns) = (&self.rules, self.columns());
+        let specials = rules.spec.specials().map(|member| table::special_member(rules, member, &self.made));
+        let rows = specials.chain(self.members.values().flat_map(|member| table::rows(rules, member)));
         rows.map(|row| columns.iter().map(|name| row.get(name).and_then(Value::text)).collect()).collect()
+    }
+
+    /// For each of [`Self::rows`], a text that tells it from the others and never changes.
+    pub(crate) fn row_keys(&self) -> Vec<String> {
+        let versions = self.members.values().flat_map(|member| &member.versions);
+        let specials = self.rules.spec.specials().map(|member| member.key.0.clone());
+        specials.chain(versions.map(|version| version.key.text().unwrap_or_default())).collect()
     }
 
     fn change_time(&self, text: &str) -> Result<DateTime, LoadError> {
         change_time(text, &self.rules.zone).map_err(bad_input)
     }
 
-    /// The rows that name a member, which the unknown member's does not.
+    fn stamp(&self) -> Result<Stamp, LoadError> {
+        let rules = &self.rules;
+        let run = |role| {
+            let column = rules.spec.audit.columns.iter().find(|column| column.role == role);
+            let Some((column, text)) = column.zip(self.run_id.as_ref()) else { return Ok(Value::Null) };
+            let refuse = |cause| LoadError {
+                code: "bad_value",
+                ..bad_input(format!("{}: the run id: {cause}", rules.spec.name))
+            };
+            let value = Value::parse(text, &column.data_type, &rules.zone).map_err(refuse)?;
+            misfit(&Column::plain(&column.name, column.data_type.clone()), &value).map(refuse).map_or(Ok(value), Err)
+        };
+        Ok(Stamp { at: clock(rules), inserted_run: run(Role::InsertedRun)?, updated_run: run(Role::UpdatedRun)? })
+    }
+
+    /// The rows that name a member other than a special one.
     fn keyed_rows<'a>(
         &'a self,
         header: &[&str],
         rows: &'a [Vec<Option<String>>],
     ) -> Result<Vec<(Key, input::InputRow<'a>)>, LoadError> {
-        let required: Vec<_> = self.rules.spec.business_key.iter().map(|column| column.name.as_str()).collect();
+        let rules = &self.rules;
+        let required: Vec<_> = rules.spec.business_key.iter().map(|column| column.name.as_str()).collect();
         let mut keyed = Vec::new();
-        for row in input::rows(&self.rules, header, rows, &required)? {
-            let attributes = self.rules.spec.attributes.iter().map(|attribute| &attribute.column);
+        for row in input::rows(rules, header, rows, &required)? {
+            let attributes = rules.spec.attributes.iter().map(|attribute| &attribute.column);
             let mut losses = attributes.filter_map(|column| row.loss(&column.name, &column.data_type, false));
             if let Some(reason) = row.key_loss(|column| &column.name).or_else(|| losses.next()) {
                 return Err(row.refuse("bad_value", &reason, |column| &column.name));
             }
             let key = row.key(|column| &column.name)?;
-            if !key.contains(&Value::Null) {
+            if !rules.lacks_key(key.iter().map(Value::is_null)) && rules.special_named(&key).is_none() {
                 keyed.push((key, row));
             }
         }
         Ok(keyed)
     }
 
-    fn live_members(&self) -> impl Iterator<Item = (&Key, &Member)> {
-        let is_live = |latest: &Version| !latest.is_deleted() && !latest.placeholder;
-        self.members.iter().filter(move |(_, member)| member.versions.last().is_some_and(is_live))
-    }
-
-    fn too_many(&self, deleted: usize, source_is_empty: bool) -> bool {
-        match self.rules.spec.deletes {
-            Some(Deletes { signal: DeleteSignal::Absent { max_percent, .. }, .. }) => max_percent
-                .map_or(source_is_empty, |limit| deleted as f64 * 100.0 > limit * self.live_members().count() as f64),
-            _ => false,
-        }
-    }
-
-    /// Stores members that come in business key order.
-    fn commit(&mut self, changed: impl IntoIterator<Item = (Key, Member)>) {
+    /// Stores members, with the keys that they lack. Without a stamp, their audit columns stay as they are.
+    fn commit(&mut self, mut changed: Members, founders: &BTreeMap<Key, Key>, stamp: Option<&Stamp>) {
+        let rules = &self.rules;
+        self.keys.assign_durable(rules, &self.members, &mut changed, founders);
         for (identity, mut member) in changed {
-            self.keys.assign(&self.rules, &identity, &mut member);
+            self.keys.assign(rules, &identity, &mut member);
+            if let Some(stamp) = stamp.filter(|_| !rules.spec.audit.columns.is_empty()) {
+                table::audit(rules, self.members.get(&identity), &mut member, stamp);
+            }
             self.members.insert(identity, member);
         }
     }
+}
+
+/// The time on the dimension's clock, to the microsecond.
+fn clock(rules: &Rules) -> Value {
+    let now = rules.zone.to_datetime(Timestamp::now());
+    Value::Timestamp(now.with().nanosecond(0).build().unwrap_or(now))
 }
 
 fn bad_input(message: String) -> LoadError {

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 
-use super::batch::{Content, Row};
+use super::markers::Before;
 use super::member::{Cell, Member, Timeline, Version};
+use super::row::{Content, Row};
 use super::rules::Rules;
 use crate::model::BEGINNING;
 
@@ -28,7 +29,7 @@ impl Seen {
     fn keep(&mut self, rules: &Rules, rows: &[Row]) {
         let Some(first) = rows.first() else { return };
         let kept = self.ticks.entry(rules.tick(first.at)).or_default();
-        let (deletes, others) = rows.iter().partition::<Vec<_>, _>(|row| row.content == Content::Delete);
+        let (deletes, others) = rows.iter().partition::<Vec<_>, _>(|row| row.is_delete());
         for (slot, arrived) in [(&mut kept.delete, deletes), (&mut kept.row, others)] {
             let mut all: Vec<_> = slot.iter().chain(arrived).cloned().collect();
             all.sort_by(|a, b| a.position().cmp(&b.position()));
@@ -42,7 +43,7 @@ impl Seen {
         for (index, version) in versions.iter().enumerate().filter(|(_, version)| !version.placeholder) {
             self.memory.clone_from(&version.cells);
             let values = Content::Values {
-                values: version.cells.iter().map(|cell| cell.value.clone()).collect(),
+                values: version.values(),
                 reason: rules.spec.reason_source().and(version.reason.clone()),
             };
             let state = if version.flagged_deleted { Content::Delete } else { values.clone() };
@@ -61,7 +62,8 @@ impl Seen {
     }
 }
 
-pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
+/// The error is a `bad_value`, and its row if that is in the batch.
+pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) -> Result<(), (String, Option<usize>)> {
     if member.seen.ticks.is_empty() {
         member.seen.seed(rules, &member.versions);
     }
@@ -69,7 +71,7 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
         member.seen.keep(rules, &without_overtaken(rules, rows));
     }
     let Some((&earliest, _)) = member.seen.ticks.iter().find(|(_, kept)| kept.row.is_some()) else {
-        return;
+        return Ok(());
     };
 
     let stored = std::mem::take(&mut member.versions);
@@ -78,9 +80,13 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
     let mut timeline = Timeline::new(rules, Vec::new());
     timeline.memory = &member.seen.memory;
     timeline.first_start = starts.first().copied().filter(|start| *start <= earliest).or(timeline.first_start);
+    let (mut before, mut fault) = (Before::of(rules, None), None);
     for (tick, Kept { row, delete }) in &member.seen.ticks {
-        let delete =
-            delete.as_ref().filter(|delete| row.as_ref().is_none_or(|row| row.position() <= delete.position()));
+        let mut row = row.clone();
+        if let Some(reason) = row.as_mut().and_then(|row| before.pass(rules, row)) {
+            fault.get_or_insert((reason, rows.iter().rfind(|it| rules.tick(it.at) == *tick).and_then(|it| it.index)));
+        }
+        let delete = delete.as_ref().filter(|delete| row.as_ref().is_none_or(|row| !outlasts(rules, row, delete)));
         // A stored start must stay. A flagged delete keeps it, and otherwise the row does.
         let delete_starts = delete.is_some() && rules.spec.deleted_flag().is_some();
         row.iter().for_each(|row| timeline.apply(row, starts.contains(tick) && !delete_starts));
@@ -88,10 +94,17 @@ pub(super) fn load(rules: &Rules, member: &mut Member, rows: &[Row]) {
     }
     member.versions = timeline.finish();
     hand_back_keys(rules, &stored, &mut member.versions, earliest);
+    fault.map_or(Ok(()), Err)
+}
+
+/// Where rows have ends, one that starts as another ends takes that delete back, whatever their order.
+fn outlasts(rules: &Rules, row: &Row, delete: &Row) -> bool {
+    let takes_back = rules.spec.source.effective_until.is_some() && row.index.is_some() && row.at == delete.at;
+    takes_back || row.position() > delete.position()
 }
 
 /// The side table has only wall-clock times, which would put an overtaken row last. So it is left out, and hands its
-/// Type 1.5 values over.
+/// values over to markers and to the NULLs of Type 1.5 columns.
 fn without_overtaken(rules: &Rules, rows: &[Row]) -> Vec<Row> {
     let left = rows.iter().filter(|row| !row.overtaken);
     left.map(|row| row.clone().knowing(rules, rows, |giver| giver.overtaken)).collect()

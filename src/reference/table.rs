@@ -7,19 +7,47 @@ use jiff::civil::DateTime;
 use super::LoadError;
 use super::hash::hash;
 use super::input::InputRow;
-use super::member::{Cell, Member, Version};
+use super::member::{Cell, Member, Stamp, Version};
 use super::rules::Rules;
-use crate::model::{Attribute, BEGINNING, DataType, End, Flag, FlagValues, KeyStrategy, Rule};
+use crate::model::{Attribute, BEGINNING, DataType, End, Flag, FlagValues, Role, Rule, SpecialMember};
 use crate::value::Value;
 
 /// A stored row by column name. A column that is not there is NULL.
 pub(super) type Stored<'a> = BTreeMap<&'a str, Value>;
 
-pub(super) fn unknown_member(rules: &Rules) -> Stored<'_> {
+/// `made` is when the table was.
+pub(super) fn special_member<'a>(rules: &'a Rules, member: &SpecialMember, made: &Stamp) -> Stored<'a> {
     let spec = &rules.spec;
-    let hashed = spec.stated_strategy() == Some(KeyStrategy::Hash);
-    let key = if hashed { Value::Text("-1".to_owned()) } else { Value::Integer(-1) };
-    housekeeping(rules, &Version { key, start: BEGINNING, ..Version::default() }, Some(-1), 1)
+    let key = spec.surrogate_key.as_ref().map_or(Value::Null, |key| rules.constant(&member.key, &key.data_type));
+    let version =
+        Version { key, start: BEGINNING, inserted: made.clone(), updated: made.clone(), ..Version::default() };
+    let mut row = housekeeping(rules, &version, member.number(), 1);
+    row.extend(spec.defined_columns().map(|column| (column.name.as_str(), rules.value_of(member, column))));
+    for Attribute { column, rule, .. } in &spec.attributes {
+        if let Rule::Type2 { current: Some(current), .. } = rule {
+            row.insert(current, rules.value_of(member, column));
+        }
+    }
+    row
+}
+
+/// Stamps the versions of `after` that are new, or that differ from those of `before` in a column that is no audit's.
+pub(super) fn audit(rules: &Rules, before: Option<&Member>, after: &mut Member, stamp: &Stamp) {
+    let unaudited = |member: &Member| {
+        let mut rows = rows(rules, member);
+        rows.iter_mut()
+            .for_each(|row| row.retain(|name, _| rules.spec.audit.columns.iter().all(|it| it.name != *name)));
+        rows
+    };
+    let stored = before.into_iter().flat_map(|before| before.versions.iter().zip(unaudited(before)));
+    let stored: BTreeMap<_, _> = stored.map(|(version, row)| (&version.key, (version, row))).collect();
+    for (row, version) in unaudited(after).into_iter().zip(&mut after.versions) {
+        let (inserted, updated) = match stored.get(&version.key) {
+            Some((old, old_row)) => (&old.inserted, if *old_row == row { &old.updated } else { stamp }),
+            None => (stamp, stamp),
+        };
+        (version.inserted, version.updated) = (inserted.clone(), updated.clone());
+    }
 }
 
 pub(super) fn rows<'a>(rules: &'a Rules, member: &Member) -> Vec<Stored<'a>> {
@@ -85,6 +113,15 @@ fn housekeeping<'a>(rules: &'a Rules, version: &Version, durable_key: Option<i64
         set(history.change_reason.as_ref().map(|reason| &reason.name), version.reason.clone().map(Value::Text));
     }
     set(spec.last_seen.as_ref(), version.last_seen.map(Value::Timestamp));
+    for column in &spec.audit.columns {
+        let value = match column.role {
+            Role::InsertedAt => &version.inserted.at,
+            Role::InsertedRun => &version.inserted.inserted_run,
+            Role::UpdatedAt => &version.updated.at,
+            _ => &version.updated.updated_run,
+        };
+        set(Some(&column.name), Some(value.clone()));
+    }
     row
 }
 
@@ -133,7 +170,14 @@ pub(super) fn given(rules: &Rules, row: &InputRow) -> Result<Given, LoadError> {
         Ok(cell)
     };
     let reason = history.and_then(|history| history.change_reason.as_ref());
+    let audited = |role| {
+        let column = spec.audit.columns.iter().find(|column| column.role == role);
+        column.map_or(Ok(Value::Null), |column| row.value(&column.name, &column.data_type))
+    };
+    let (inserted_run, updated_run) = (audited(Role::InsertedRun)?, audited(Role::UpdatedRun)?);
     let version = Version {
+        inserted: Stamp { at: audited(Role::InsertedAt)?, inserted_run, ..Stamp::default() },
+        updated: Stamp { at: audited(Role::UpdatedAt)?, updated_run, ..Stamp::default() },
         key: spec.surrogate_key.as_ref().map_or(Ok(Value::Null), |key| row.value(&key.name, &key.data_type))?,
         made: start.unwrap_or_default(),
         start: start.unwrap_or_default(),

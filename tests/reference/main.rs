@@ -36,24 +36,29 @@ fn run(case: &Case) -> Result<(), String> {
     for (load, number) in case.loads.iter().zip(1..) {
         let at = load.at.as_deref().unwrap_or("2026-12-01");
         let (subject, rows) = load.batch();
-        let Some(table) = tables.get_mut(&subject) else {
+        tables.values_mut().for_each(|table| table.set_run_id(load.run_id.as_deref()));
+        let Some(mut table) = tables.remove(&subject) else {
             if load.fails.is_none() {
                 infer(case, &mut tables, at, rows)?;
             }
             continue;
         };
-        let before = table.rows();
-        let report = table.load(at, &names(case.source_of(subject)), rows).map(model::counts);
+        let others = tables.values_mut().next().map_or(&mut [][..], std::slice::from_mut);
+        let (before, header) = (table.rows(), names(case.source_of(subject)));
+        let report = table.load_with(others, at, &header, rows).map(model::counts);
         if report.as_ref().err().map(|error| error.code) != load.fails.as_deref()
             || load.counts.is_some_and(|counts| report != Ok(counts))
         {
             return Err(format!("load {number} reported {report:?}"));
         }
-        let once = if report.is_ok() { table.rows() } else { before };
-        let again = table.load(at, &names(case.source_of(subject)), rows);
-        if table.rows() != once || again.is_ok() != report.is_ok() {
-            return Err(format!("load {number} was refused or repeated, and yet changed the table: {again:?}"));
+        if load.rerun != Some(false) {
+            let once = if report.is_ok() { table.rows() } else { before };
+            let again = table.load_with(others, at, &header, rows);
+            if table.rows() != once || again.is_ok() != report.is_ok() {
+                return Err(format!("load {number} was refused or repeated, and yet changed the table: {again:?}"));
+            }
         }
+        tables.insert(subject, table);
     }
     case.without_unknown_member(model::table(&tables[&Subject::Dimension]))?.matches(&case.expect)
 }

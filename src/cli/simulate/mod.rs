@@ -2,10 +2,12 @@
 
 mod show;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Outcome, console};
 use crate::csv_file::{self, CsvFile};
+use crate::diagnostic::suggestion;
+use crate::model::Dimension;
 use crate::{Counts, Diagnostic, Diagnostics, LoadError, Project, Simulation, text_file};
 
 type Rows = Vec<Vec<Option<String>>>;
@@ -14,7 +16,9 @@ type Rows = Vec<Vec<Option<String>>>;
 pub(super) struct Args {
     /// A dimension's spec
     spec: PathBuf,
-    /// A change date and a CSV file of the source's rows. Repeat it for each load, in order
+    /// The specs of the dimensions that it looks up
+    others: Vec<PathBuf>,
+    /// A change date and a CSV file of the source's rows; TABLE@ before it names one of the others. Repeat it for each load, in order
     #[arg(long = "load", value_name = "DATE=FILE", required = true, value_parser = Load::parse)]
     loads: Vec<Load>,
     /// How to print the dimension
@@ -41,6 +45,7 @@ enum Format {
 
 #[derive(Clone, Debug)]
 struct Load {
+    table: Option<String>,
     date: String,
     file: PathBuf,
 }
@@ -48,8 +53,9 @@ struct Load {
 impl Load {
     fn parse(text: &str) -> Result<Self, String> {
         let (date, file) = text.split_once('=').ok_or("write a date and a file, as in 2026-03-01=stores.csv")?;
+        let (table, date) = date.rsplit_once('@').map_or((None, date), |(table, date)| (Some(table.to_owned()), date));
         crate::reference::change_time(date, &jiff::tz::TimeZone::UTC)?;
-        Ok(Self { date: date.to_owned(), file: file.into() })
+        Ok(Self { table, date: date.to_owned(), file: file.into() })
     }
 }
 
@@ -59,22 +65,27 @@ impl Args {
     }
 
     fn text(&self) -> Result<String, Diagnostics> {
-        let project = Project::load(std::slice::from_ref(&self.spec))?;
-        let [dimension] = project.dimensions.as_slice() else {
-            let message = format!("{} describes {} dimensions", self.spec.display(), project.dimensions.len());
-            return Err(Diagnostic::error("not_one_dimension", message).help("name one dimension's spec file").into());
-        };
-        let mut table = Simulation::new(&project, &dimension.name.to_string())?;
+        let project = Project::load(&[&self.spec].into_iter().chain(&self.others).collect::<Vec<_>>())?;
+        let names: Vec<_> = project.dimensions.iter().map(|dimension| dimension.name.to_string()).collect();
+        let mut tables = Diagnostics::gather(names.iter().map(|name| Simulation::new(&project, name)))?;
+        let own = self.own_dimension(&project)?;
+        let places = self.loads.iter().map(|load| load.table.as_deref().map_or(Ok(own), |it| place_of(it, &names)));
+        let places = places.collect::<Result<Vec<_>, _>>()?;
+        let last = places.iter().rposition(|place| *place == own).map(|index| index + 1);
         let mut text = String::new();
-        for (load, number) in self.loads.iter().zip(1..) {
-            let is_shown = self.format == Format::Table && (self.each_load || number == self.loads.len());
-            let before = is_shown.then(|| table.rows());
-            let counts = self.load(&mut table, load)?;
+        for ((load, place), number) in self.loads.iter().zip(places).zip(1..) {
+            let mut table = tables.remove(place);
+            let is_shown = self.format == Format::Table && (self.each_load || Some(number) == last);
+            let before = is_shown.then(|| show::Before::of(&table));
+            table.set_run_id(Some(&number.to_string()));
+            let counts = self.load(&mut table, &mut tables, load)?;
             text += &format!("{} {}: {counts}\n", load.date, load.file.display());
             if let Some(before) = before {
-                text += &format!("\n{}\n", show::table(&table.columns(), &before, &table.rows()));
+                text += &format!("\n{}\n", show::table(&before, &table));
             }
+            tables.insert(place, table);
         }
+        let table = tables.swap_remove(own);
         Ok(match self.format {
             Format::Table => text + show::LEGEND,
             Format::Csv => show::csv(&table.columns(), &table.rows(), self.null())
@@ -82,11 +93,22 @@ impl Args {
         })
     }
 
+    /// The place of the first spec's dimension among the project's.
+    fn own_dimension(&self, project: &Project) -> Result<usize, Diagnostic> {
+        let is_own = |it: &Dimension| self.others.is_empty() || Path::new(it.origin.file_name()) == self.spec;
+        let places: Vec<_> = project.dimensions.iter().enumerate().filter(|(_, it)| is_own(it)).collect();
+        let [(place, _)] = places.as_slice() else {
+            let message = format!("{} describes {} dimensions", self.spec.display(), places.len());
+            return Err(Diagnostic::error("not_one_dimension", message).help("name one dimension's spec file"));
+        };
+        Ok(*place)
+    }
+
     fn null(&self) -> &str {
         self.null.as_deref().unwrap_or_default()
     }
 
-    fn load(&self, table: &mut Simulation, load: &Load) -> Result<Counts, Diagnostic> {
+    fn load(&self, table: &mut Simulation, others: &mut [Simulation], load: &Load) -> Result<Counts, Diagnostic> {
         let header: Vec<_> = table.source_columns().into_iter().map(str::to_owned).collect();
         let header: Vec<_> = header.iter().map(String::as_str).collect();
         let name = load.file.display().to_string();
@@ -113,7 +135,7 @@ impl Args {
         let rows = file.rows.iter().map(|row| columns.iter().map(|&column| cell(row, column)).collect());
         let rows: Rows = rows.collect::<Result<_, _>>()?;
 
-        table.load(&load.date, &header, &rows).map_err(|LoadError { code, row, column, message }| {
+        table.load_with(others, &load.date, &header, &rows).map_err(|LoadError { code, row, column, message }| {
             let row = row.and_then(|index| file.rows.get(index));
             let is_at_fault = |heading: &str| column.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(heading));
             match (row, header.iter().zip(&columns).find(|(heading, _)| is_at_fault(heading))) {
@@ -126,6 +148,13 @@ impl Args {
             }
         })
     }
+}
+
+fn place_of(table: &str, names: &[String]) -> Result<usize, Diagnostic> {
+    names.iter().position(|name| name.eq_ignore_ascii_case(table)).ok_or_else(|| {
+        let error = Diagnostic::error("unknown_dimension", format!("no spec describes the dimension {table}"));
+        error.help(suggestion(table, names.iter().map(String::as_str)))
+    })
 }
 
 fn looks_null(cell: &str) -> bool {

@@ -6,18 +6,28 @@ use std::error::Error;
 use unicode_width::UnicodeWidthStr;
 
 use super::Rows;
+use crate::Simulation;
 
 pub(super) const LEGEND: &str = "+ inserted, ~ updated\n";
 
 /// A longer cell pushes its own row out of line, not every row.
 const WIDEST_COLUMN: usize = 64;
 
-/// Marks the rows that differ from `before`. The first column is the surrogate key.
-pub(super) fn table(columns: &[&str], before: &Rows, after: &Rows) -> String {
-    let before: BTreeMap<_, _> = before.iter().map(|row| (row.first(), row)).collect();
+/// A table's rows before a load, by their keys.
+pub(super) struct Before(BTreeMap<String, Vec<Option<String>>>);
+
+impl Before {
+    pub fn of(table: &Simulation) -> Self {
+        Self(table.row_keys().into_iter().zip(table.rows()).collect())
+    }
+}
+
+/// Marks the rows that differ from `before`.
+pub(super) fn table(before: &Before, after: &Simulation) -> String {
+    let columns = after.columns();
     let mut lines = vec![(' ', columns.iter().map(|name| cell(Some(name))).collect::<Vec<_>>())];
-    for row in after {
-        let mark = before.get(&row.first()).map_or('+', |old| if *old == row { ' ' } else { '~' });
+    for (key, row) in after.row_keys().iter().zip(after.rows()) {
+        let mark = before.0.get(key).map_or('+', |old| if *old == row { ' ' } else { '~' });
         lines.push((mark, row.iter().map(|value| cell(value.as_deref())).collect()));
     }
     let mut widths = vec![0; columns.len()];
