@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use crate::model::{DataType, Dimension, Fact, Settings, TableName, Upstream};
+use crate::model::{DataType, Dimension, Fact, Lookup, Settings, SourceColumn, TableName, Upstream};
 use crate::spec::{normalized, parse_type};
 use crate::{Diagnostic, Diagnostics, Project};
 
@@ -24,10 +24,12 @@ pub(super) struct Rows {
 #[derive(Deserialize)]
 pub(super) struct Load {
     pub at: Option<String>,
+    pub run_id: Option<String>,
     pub rows: Option<Vec<Row>>,
     pub facts: Option<Vec<Row>>,
     pub other_rows: Option<Vec<Row>>,
     pub fails: Option<String>,
+    pub rerun: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -127,32 +129,45 @@ fn block(text: &str, key: &str) -> Option<String> {
     Some(lines.map_while(|line| line.strip_prefix("  ")).flat_map(|line| [line, "\n"]).collect())
 }
 
-/// The source columns that a dimension reads, with their types. Of two with one name, the first counts.
-pub(super) fn read_by_dimension(spec: &Dimension) -> Vec<(&str, DataType)> {
-    let stored = spec.business_key.iter().chain(spec.attributes.iter().map(|attribute| &attribute.column));
-    let mut read: Vec<_> = stored.map(|column| (column.from.as_str(), column.data_type.clone())).collect();
-    for (column, usual) in
-        [(spec.source.effective_at.as_ref(), DataType::Timestamp), (spec.source.order_by.first(), DataType::BigInt)]
-    {
-        read.extend(column.as_ref().map(|column| (column.name.as_str(), column.data_type.clone().unwrap_or(usual))));
-    }
+/// Source columns with their types. Of two with one name, the first counts.
+type Typed<'a> = Vec<(&'a str, DataType)>;
+
+pub(super) fn read_by_dimension<'a>(spec: &'a Dimension, dimensions: &[Dimension]) -> Typed<'a> {
+    let source = &spec.source;
+    let mut read: Typed = spec.read_columns().map(|column| (column.from.as_str(), column.data_type.clone())).collect();
+    read.extend(typed(source.effective_at.iter().chain(&source.effective_until), DataType::Timestamp));
+    read.extend(typed(&source.order_by, DataType::BigInt));
     read.extend(spec.delete_column().map(|name| (name, DataType::Boolean)));
     read.extend(spec.reason_source().map(|name| (name, DataType::String(None))));
+    read.extend(typed_like(&source.replaces, spec));
+    read.extend(spec.lookups().flat_map(|lookup| read_by_lookup(lookup, dimensions)));
     read
 }
 
-/// As [`read_by_dimension`].
-pub(super) fn read_by_fact<'a>(spec: &'a Fact, dimensions: &[Dimension]) -> Vec<(&'a str, DataType)> {
+pub(super) fn read_by_fact<'a>(spec: &'a Fact, dimensions: &[Dimension]) -> Typed<'a> {
     let stored = spec.key.iter().chain(&spec.columns);
-    let mut read: Vec<_> = stored.map(|column| (column.from.as_str(), column.data_type.clone())).collect();
-    for lookup in &spec.lookups {
-        let Some(dimension) = dimensions.get(lookup.dimension) else { continue };
-        let keys = lookup.matches.iter().zip(&dimension.business_key);
-        let filled = lookup.fill.iter().filter_map(|(name, from)| {
-            Some((from, &dimension.attributes.iter().find(|attribute| attribute.column.name == *name)?.column))
-        });
-        read.extend(keys.chain(filled).map(|(from, column)| (from.as_str(), column.data_type.clone())));
-        read.extend(lookup.at.as_deref().map(|at| (at, DataType::Timestamp)));
-    }
+    let mut read: Typed = stored.map(|column| (column.from.as_str(), column.data_type.clone())).collect();
+    read.extend(typed(&spec.order_by, DataType::BigInt));
+    read.extend(spec.deletes.iter().map(|column| (column.name.as_str(), DataType::Boolean)));
+    read.extend(spec.lookups.iter().flat_map(|lookup| read_by_lookup(lookup, dimensions)));
     read
+}
+
+fn read_by_lookup<'a>(lookup: &'a Lookup, dimensions: &[Dimension]) -> Typed<'a> {
+    let Some(dimension) = dimensions.get(lookup.dimension) else { return Vec::new() };
+    let keys = lookup.matches.iter().zip(&dimension.business_key);
+    let mut read: Typed = keys.map(|(from, column)| (from.as_str(), column.data_type.clone())).collect();
+    read.extend(typed_like(&lookup.fill, dimension));
+    read.extend(lookup.at.as_deref().map(|at| (at, DataType::Timestamp)));
+    read
+}
+
+fn typed<'a>(columns: impl IntoIterator<Item = &'a SourceColumn>, usual: DataType) -> Typed<'a> {
+    columns.into_iter().map(|it| (it.name.as_str(), it.data_type.clone().unwrap_or(usual.clone()))).collect()
+}
+
+/// `pairs` have one of the dimension's columns, and a source column of its type.
+fn typed_like<'a>(pairs: &'a [(String, String)], dimension: &Dimension) -> Typed<'a> {
+    let type_of = |name: &String| Some(dimension.defined_columns().find(|it| it.name == *name)?.data_type.clone());
+    pairs.iter().filter_map(|(name, from)| Some((from.as_str(), type_of(name)?))).collect()
 }

@@ -67,7 +67,13 @@ fn dimension<'a>(case: &Case, table: &'a Arc<Table>, source: &'a [String]) -> Re
     Ok(Subject {
         name: &table.spec.name,
         stored: table.spec.stored_columns(),
-        staging: staging(case, &table.sql, &table.spec.source.relation, source, read_by_dimension(&table.spec))?,
+        staging: staging(
+            case,
+            &table.sql,
+            &table.spec.source.relation,
+            source,
+            read_by_dimension(&table.spec, &case.project.dimensions),
+        )?,
         outline: Outline::of_dimension(table),
         batch: |load| &load.rows,
         expected: None,
@@ -122,13 +128,15 @@ impl Run<'_> {
     }
 
     fn setup(&self) -> Result<String, Diagnostic> {
-        let mut parts = Vec::new();
+        let (mut parts, emitter) = (Vec::new(), &self.macros.emitter);
         for subject in &self.subjects {
             parts.push(self.call("create_staging", subject.staging.with(&[]))?);
-            let emitter = &self.macros.emitter;
             for file in [File::Create, File::Views, File::Load].into_iter().filter(|it| it.is_definition(self.sql)) {
                 parts.push(emitter.statements(&subject.outline, file)?);
             }
+        }
+        // A table's checks may read those that it looks up.
+        for subject in &self.subjects {
             let query = emitter.query(subject.name, &subject.outline.checks, "")?;
             parts.push(self.call("create_checks", context! { name => self.checks_view(subject), query })?);
         }
@@ -146,13 +154,14 @@ impl Run<'_> {
             Some(_) if is_script => self.up_to_the_guards(&subject.outline)?,
             _ => self.macros.emitter.statements(&subject.outline, File::Load)?,
         };
-        let is_repeated = number == self.case.file.loads.len() && load.fails.is_none();
+        let is_repeated = number == self.case.file.loads.len() && load.fails.is_none() && load.rerun != Some(false);
         Ok(context! {
             label => sql.text(&format!("load {number}")),
             staging => self.macros.piece(&self.call("stage", subject.staging.with(rows))?),
             procedure => sql.procedure(subject.name),
             script => self.macros.piece(&statements),
             date => load.at.as_ref().map(|date| layout::verbatim(date)),
+            run_id => load.run_id.as_deref(),
             runs => if is_repeated { 2 } else { 1 },
             fails => load.fails.as_deref(),
         })
@@ -161,16 +170,19 @@ impl Run<'_> {
     /// A query whose one value is the first fault, or NULL.
     fn verdict(&self) -> Result<String, Diagnostic> {
         let (sql, table) = (self.sql, self.table);
+        let unlisted = table.spec.specials().find(|member| member.number() == Some(-1));
+        let unlisted = unlisted.map(|member| table.key_of(member, &table.row_key));
         let mut comparisons = Vec::new();
         for (subject, expected) in self.subjects.iter().filter_map(|subject| Some((subject, subject.expected?))) {
-            let is_listed = table.is_not_unknown("kept").filter(|_| *subject.name == table.spec.name);
+            let is_listed = unlisted.as_ref().filter(|_| *subject.name == table.spec.name);
+            let is_listed = is_listed.map(|key| format!("{} <> {key}", table.row_key.on("kept")));
             comparisons.push(self.columns(subject, expected)?.compared_with(&expected.rows, is_listed));
         }
         let text = |name: &str| sql.as_text(name, &DataType::String(None));
         let values = context! {
             comparisons,
-            unknown_member => table.spec.unknown_member.is_some().then(|| {
-                let condition = format!("{} = {}", table.row_key.stored, table.unknown_key());
+            unknown_member => unlisted.map(|key| {
+                let condition = format!("{} = {key}", table.row_key.stored);
                 context! { table => sql.table(&table.spec.name), condition }
             }),
             checks => self.subjects.iter().map(|subject| self.checks_view(subject)).collect::<Vec<_>>(),

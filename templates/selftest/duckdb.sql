@@ -16,9 +16,15 @@ ATTACH ':memory:' AS {{ test.schema }};
 
 {{ load.staging.sql }}
 {{ "SET VARIABLE change_date = '" ~ load.date ~ "'" if load.date else 'RESET VARIABLE change_date' }};
+{% if load.run_id %}
+SET VARIABLE run_id = '{{ load.run_id }}';
+{% endif %}
 {% for _ in range(load.runs) %}
 {{ load.script.sql }}
 {% endfor %}
+{% if load.run_id %}
+RESET VARIABLE run_id;
+{% endif %}
 {% if load.fails %}
 {{ standard.record_refusal(test, case, load, 'dimgen_report') }}
 {% endif %}

@@ -8,7 +8,7 @@ v_fault := (
 {% endmacro %}
 
 {% macro run(load) %}
-CALL {{ load.procedure }}({{ "'" ~ load.date ~ "'" if load.date else '' }});
+CALL {{ load.procedure }}({{ standard.arguments(load) }});
 {%- endmacro %}
 
 {% macro script(test) %}

@@ -28,9 +28,15 @@ CREATE SCHEMA {{ test.schema }};
 
 {{ load.staging.sql }}
 {{ 'SET change_date = ' ~ load.date if load.date else 'RESET change_date' }};
+{% if load.run_id %}
+SET run_id = {{ load.run_id }};
+{% endif %}
 {% for _ in range(load.runs) %}
 {{ load.script.sql }}
 {% endfor %}
+{% if load.run_id %}
+RESET run_id;
+{% endif %}
 {% if load.fails %}
 {{ standard.record_refusal(test, case, load, 'dimgen_refusal') }}
 {% endif %}

@@ -5,6 +5,11 @@
 -- The last result has a row for each case. If one has FAILED, the script ends with an error.
 {%- endmacro %}
 
+{# Those of a procedure. A case's dates and run ids hold no quote. #}
+{% macro arguments(load) %}
+{{ "'" ~ load.date ~ "'" if load.date else 'NULL' if load.run_id else '' }}{{ ", '" ~ load.run_id ~ "'" if load.run_id else '' }}
+{%- endmacro %}
+
 {% macro create_staging(rows) %}
 CREATE TABLE {{ rows.table }} (
     {% for column in rows.columns %}

@@ -18,7 +18,7 @@ EXEC sp_executesql {{ batch }};{{ '' if loop.last else '\n' }}
 {% endmacro %}
 
 {% macro run(load) %}
-EXEC {{ load.procedure }}{{ " '" ~ load.date ~ "'" if load.date else '' }};
+EXEC {{ load.procedure }}{{ ' ' ~ standard.arguments(load) if load.date or load.run_id else '' }};
 {%- endmacro %}
 
 {% macro run_case(test, case) %}
