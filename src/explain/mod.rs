@@ -77,5 +77,9 @@ fn load_order(project: &Project) -> String {
     let facts = ("Facts", project.facts.iter().map(|fact| code(&fact.name)).collect());
     let steps = steps.into_iter().map(|(rank, tables)| (title(rank), tables)).chain([facts]);
     let steps = steps.filter(|(_, tables)| !tables.is_empty()).zip(1..);
-    steps.map(|((what, tables), step)| format!("{step}. {what}, in any order: {}.\n", tables.join(", "))).collect()
+    let steps = steps.map(|((what, tables), step)| format!("{step}. {what}, in any order: {}.\n", tables.join(", ")));
+    let runner = project.settings.load_all.as_ref();
+    steps
+        .chain(runner.map(|(name, _)| format!("\n{} runs them all, and then every table's checks.\n", code(name))))
+        .collect()
 }

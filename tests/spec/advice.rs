@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{DIMENSION, Folder, changed, snapshot};
+use crate::support::{DIMENSION, FACT, Folder, changed, snapshot};
 
 const RECIPES: &str = include_str!("../../docs/cdc-recipes.md");
 
@@ -48,6 +48,47 @@ fn each_slip_in_a_feed_has_its_warning() {
     ] {
         assert_eq!(warnings(&[("customer.yml", &feed(source, rest))]), [""; 0], "{source} {rest}");
     }
+}
+
+#[test]
+fn each_slip_in_a_fact_has_its_warning() {
+    let ordered = "source: {table: stg.sales, order_by: {name: n, type: int}}";
+    for (changes, codes) in [
+        ("load: append\nkey: DROP", &["keyless_append"][..]),
+        ("deletes: {column: gone}", &["unordered_deletes"]),
+        ("source: {table: stg.sales, order_by: n}", &["untyped_order"]),
+        (&format!("{ordered}\ndeletes: {{column: op}}"), &["delete_not_boolean"]),
+        (&format!("{ordered}\ndeletes: {{column: op, values: [d]}}"), &[]),
+        ("load: append", &[]),
+        ("load: replace_all\nkey: DROP", &[]),
+    ] {
+        assert_eq!(
+            warnings(&[("customer.yml", DIMENSION), ("sales.yml", &changed(FACT, changes))]),
+            codes,
+            "{changes}"
+        );
+    }
+}
+
+#[test]
+fn explain_covers_each_way_to_load_a_fact() {
+    let fact = |name: &str, changes: &str| changed(FACT, &format!("fact: dw.{name}\n{changes}"));
+    let merged = "source: {table: stg.sales, where: amount > 0, order_by: [lsn, step]}
+key: {sale_id: int, customer_key: lookup}
+surrogate_key: sale_key
+columns: {sold_on: date, net: {type: int, expr: amount - tax, default: 0}}
+deletes: {column: op, values: [d]}
+audit: {updated_at: changed_at, inserted_run: run}";
+    let folder = Folder::with(&[
+        ("dimgen.yml", "load_all: dw.load_all"),
+        ("customer.yml", DIMENSION),
+        ("a.yml", &fact("merged", merged)),
+        ("b.yml", &fact("appended", "load: append")),
+        ("c.yml", &fact("keyless", "load: append\nkey: DROP")),
+        ("d.yml", &fact("by_day", "load: {replace_by: [sold_on]}\nkey: DROP")),
+        ("e.yml", &fact("whole", "load: replace_all")),
+    ]);
+    snapshot("explain", "facts", &folder.run("explain", 0).stdout);
 }
 
 #[test]

@@ -2,8 +2,12 @@
 
 use super::words;
 use crate::Diagnostic;
-use crate::model::{DeleteColumn, DeleteSignal, DeleteValue, Dimension, Upstream};
+use crate::model::{
+    DeleteColumn, DeleteSignal, DeleteValue, Dimension, Fact, SourceColumn, TableName, Upstream, UserSql,
+};
+use crate::yaml::Origin;
 
+const AS_TEXT: &str = "staged as text, 10 sorts before 9";
 /// Words in the names of a log's positions.
 const POSITIONS: &[&str] = &["lsn", "scn", "binlog", "gtid"];
 /// Words that end the names of operation codes, and of times.
@@ -12,22 +16,36 @@ const TIMES: &[&str] = &["at", "on", "date", "time", "timestamp", "ts"];
 /// A tool's column of operations, and its code for the row before an update.
 const BEFORE_IMAGES: &[(&str, &str)] = &[("__$operation", "3"), ("_change_type", "update_preimage")];
 
-pub(super) fn slips(dimension: &Dimension) -> impl Iterator<Item = Diagnostic> {
-    let of_order = [untyped_order, position_as_order, absent_from_log].map(|find| find(dimension));
-    let of_deletes = [unordered_deletes, delete_not_boolean, before_images]
-        .map(|find| dimension.delete_marks().and_then(|marks| find(dimension, marks)));
-    of_order.into_iter().chain(of_deletes).flatten()
+pub(super) fn of_dimension(dimension: &Dimension) -> impl Iterator<Item = Diagnostic> {
+    let Dimension { origin, name, source, .. } = dimension;
+    let risk = if dimension.splices() { "it is read as a `bigint`" } else { AS_TEXT };
+    let found = [
+        untyped_order(origin, name, &source.order_by, risk).filter(|_| !source.is_sequence),
+        position_as_order(dimension),
+        absent_from_log(dimension),
+        unordered_deletes(dimension),
+    ];
+    let marks = dimension.delete_marks().and_then(|marks| misread(origin, marks, &source.relation, &source.filter));
+    found.into_iter().flatten().chain(marks)
 }
 
-fn untyped_order(dimension: &Dimension) -> Option<Diagnostic> {
-    let source = Some(&dimension.source).filter(|source| !source.is_sequence)?;
-    let name = &source.order_by.iter().find(|column| column.data_type.is_none())?.name;
-    let message = format!("`{name}` orders the rows of `{}`, and has no type", dimension.name);
-    let risk = if dimension.splices() { "it is read as a `bigint`" } else { "staged as text, 10 sorts before 9" };
+pub(super) fn of_fact(fact: &Fact) -> impl Iterator<Item = Diagnostic> {
+    let unordered = (fact.deletes.is_some() && fact.order_by.is_empty()).then(|| {
+        let message = format!("nothing puts the deletes of `{}` in order", fact.name);
+        let help = "a delete and a row of one key in a batch will be a `duplicate_key`; add `source.order_by`";
+        fact.origin.error(&["deletes", "column"], "unordered_deletes", message).help(help)
+    });
+    let marks = fact.deletes.as_ref().and_then(|marks| misread(&fact.origin, marks, &fact.source, &fact.filter));
+    [untyped_order(&fact.origin, &fact.name, &fact.order_by, AS_TEXT), unordered, marks].into_iter().flatten()
+}
+
+fn untyped_order(origin: &Origin, table: &TableName, order: &[SourceColumn], risk: &str) -> Option<Diagnostic> {
+    let name = &order.iter().find(|column| column.data_type.is_none())?.name;
+    let message = format!("`{name}` orders the rows of `{table}`, and has no type");
     let typed = format!("{{name: {name}, type: bigint}}");
-    let written = if source.order_by.len() == 1 { format!("order_by: {typed}") } else { typed };
+    let written = if order.len() == 1 { format!("order_by: {typed}") } else { typed };
     let help = format!("{risk}; write `{written}`, or whichever type it has");
-    Some(dimension.origin.error(&["source", "order_by"], "untyped_order", message).help(help))
+    Some(origin.error(&["source", "order_by"], "untyped_order", message).help(help))
 }
 
 /// Only where `sequence` is allowed.
@@ -52,8 +70,8 @@ fn absent_from_log(dimension: &Dimension) -> Option<Diagnostic> {
     })
 }
 
-fn unordered_deletes(dimension: &Dimension, marks: &DeleteColumn) -> Option<Diagnostic> {
-    let at = dimension.source.effective_at.as_ref()?;
+fn unordered_deletes(dimension: &Dimension) -> Option<Diagnostic> {
+    let (at, marks) = (dimension.source.effective_at.as_ref()?, dimension.delete_marks()?);
     (dimension.source.order_by.is_empty() && marks.ties.is_none()).then(|| {
         let message = format!("only `{}` puts the deletes of `{}` in order", at.name, dimension.name);
         let help = "a delete and a row of one moment will be a `duplicate_key`; \
@@ -62,10 +80,20 @@ fn unordered_deletes(dimension: &Dimension, marks: &DeleteColumn) -> Option<Diag
     })
 }
 
-fn delete_not_boolean(dimension: &Dimension, marks: &DeleteColumn) -> Option<Diagnostic> {
+/// Of a query, a model or a filter it is not known what they leave out.
+fn misread(origin: &Origin, marks: &DeleteColumn, source: &Upstream, filter: &Option<UserSql>) -> Option<Diagnostic> {
+    let is_whole = matches!(source, Upstream::Table(_)) && filter.is_none();
+    if marks.values.is_empty() {
+        delete_not_boolean(origin, marks)
+    } else {
+        before_images(origin, marks).filter(|_| is_whole)
+    }
+}
+
+fn delete_not_boolean(origin: &Origin, marks: &DeleteColumn) -> Option<Diagnostic> {
     let (name, words) = (&marks.name, words(&marks.name));
     let is_question = words.first().is_some_and(|word| word == "is");
-    let last = words.last().filter(|_| marks.values.is_empty() && !is_question)?.as_str();
+    let last = words.last().filter(|_| !is_question)?.as_str();
     let (kind, help) = if CODES.contains(&last) {
         ("an operation code", "list the codes of a delete, as in `values: [d]`".to_owned())
     } else if TIMES.contains(&last) {
@@ -74,21 +102,19 @@ fn delete_not_boolean(dimension: &Dimension, marks: &DeleteColumn) -> Option<Dia
         return None;
     };
     let message = format!("`{name}` seems to be {kind}, and it is read as true or false");
-    Some(dimension.origin.error(&["deletes", "column"], "delete_not_boolean", message).help(help))
+    Some(origin.error(&["deletes", "column"], "delete_not_boolean", message).help(help))
 }
 
-/// Of a query or a model it is not known what they leave out.
-fn before_images(dimension: &Dimension, marks: &DeleteColumn) -> Option<Diagnostic> {
+fn before_images(origin: &Origin, marks: &DeleteColumn) -> Option<Diagnostic> {
     let (_, code) = BEFORE_IMAGES.iter().find(|(column, _)| column.eq_ignore_ascii_case(&marks.name))?;
-    let is_whole = matches!(dimension.source.relation, Upstream::Table(_)) && dimension.source.filter.is_none();
     let is_listed = marks.values.iter().any(|value| match value {
         DeleteValue::Text(text) => text == code,
         DeleteValue::Number(number) => number.to_string() == *code,
         DeleteValue::Boolean(_) => false,
     });
-    (is_whole && !is_listed && !marks.values.is_empty()).then(|| {
+    (!is_listed).then(|| {
         let message = format!("rows whose `{}` is {code} hold the values before an update, and are loaded", marks.name);
         let help = "leave them out with `source.where`";
-        dimension.origin.error(&["deletes", "values"], "before_images", message).help(help)
+        origin.error(&["deletes", "values"], "before_images", message).help(help)
     })
 }

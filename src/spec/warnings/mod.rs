@@ -2,7 +2,7 @@
 
 mod feeds;
 
-use crate::model::{Column, DataType, Dimension, Fact, Lookup, Rule};
+use crate::model::{Column, DataType, Dimension, Fact, FactLoad, Lookup, Rule};
 use crate::{Diagnostic, Project};
 
 /// Words in the names of columns that record when a row was written.
@@ -33,11 +33,13 @@ pub(crate) fn warnings(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for dimension in &project.dimensions {
         found.extend(all_type_2(dimension));
-        found.extend(feeds::slips(dimension));
+        found.extend(feeds::of_dimension(dimension));
         let versioned = dimension.attributes.iter().filter(|attribute| attribute.rule.role().is_versioned());
         found.extend(versioned.filter_map(|attribute| tracked_load_time(dimension, &attribute.column)));
     }
     for fact in &project.facts {
+        found.extend(keyless_append(fact));
+        found.extend(feeds::of_fact(fact));
         found.extend(fact.lookups.iter().filter_map(|lookup| undated_lookup(project, fact, lookup)));
     }
     found.into_iter().map(Diagnostic::into_warning).collect()
@@ -81,6 +83,14 @@ fn words(name: &str) -> Vec<String> {
         spaced.push(letter);
     }
     spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn keyless_append(fact: &Fact) -> Option<Diagnostic> {
+    (fact.load == FactLoad::Append && !fact.has_key()).then(|| {
+        let message = format!("`{}` is appended to, and has no key", fact.name);
+        let help = "a load that is run again doubles its rows; add `key`, or use `load: {replace_by: [COLUMN]}`";
+        fact.origin.error(&["load"], "keyless_append", message).help(help)
+    })
 }
 
 fn undated_lookup(project: &Project, fact: &Fact, lookup: &Lookup) -> Option<Diagnostic> {
