@@ -118,8 +118,18 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Every string, at any depth.
+    pub fn strings(&self) -> Vec<String> {
+        self.0.iter().filter_map(|token| tokens::string(&token.token)).map(str::to_owned).collect()
+    }
+
+    /// What is left from each token on, at any depth.
+    pub fn tails(self) -> impl Iterator<Item = Self> {
+        (0..self.0.len()).filter_map(move |start| self.0.get(start..).map(Self))
+    }
+
     /// Whether `pattern` is anywhere, at any depth.
     pub fn holds(&self, pattern: &str) -> bool {
-        (0..self.0.len()).any(|start| tokens::starts_with(self.0.get(start..).unwrap_or_default(), pattern))
+        self.tails().any(|rest| rest.sees(pattern))
     }
 }

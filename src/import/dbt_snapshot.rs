@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::dbt_jinja::{self, Rendered};
 use super::draft::{Column, Draft, Part, Setting};
 use super::types::Type;
-use super::{Input, names};
+use super::{Input, table_name};
 use crate::model::DataType;
 use crate::syntax::tokens;
 use crate::{Diagnostic, Dialect};
@@ -61,10 +61,14 @@ enum Names {
     Several(Vec<String>),
 }
 
-pub(super) fn read_yaml(input: &Input) -> Result<Draft, Diagnostic> {
+pub(super) fn read_yaml(input: &Input) -> Result<Vec<Draft>, Diagnostic> {
     let Properties { snapshots } = serde_saphyr::from_str(input.text).map_err(|error| input.error(error))?;
-    let (_, snapshot) =
+    let chosen =
         input.choose("`snapshots:`", snapshots.into_iter().map(|one| (vec![one.name.clone()], one)).collect())?;
+    chosen.into_iter().map(|(_, snapshot)| from_yaml(input, snapshot)).collect()
+}
+
+fn from_yaml(input: &Input, snapshot: Snapshot) -> Result<Draft, Diagnostic> {
     let Some(relation) = &snapshot.relation else {
         return Err(input
             .error(format!("`{}` has no `relation`", snapshot.name))
@@ -74,9 +78,12 @@ pub(super) fn read_yaml(input: &Input) -> Result<Draft, Diagnostic> {
     draft(input, snapshot, &rendered)
 }
 
-pub(super) fn read_block(input: &Input) -> Result<Draft, Diagnostic> {
+pub(super) fn read_block(input: &Input) -> Result<Vec<Draft>, Diagnostic> {
     let blocks = dbt_jinja::blocks(input.text).map(|(name, body)| (vec![name.to_owned()], body));
-    let (name, body) = input.choose("snapshot block", blocks.collect())?;
+    input.choose("snapshot block", blocks.collect())?.iter().map(|(name, body)| from_block(input, name, body)).collect()
+}
+
+fn from_block(input: &Input, name: &[String], body: &str) -> Result<Draft, Diagnostic> {
     let rendered = dbt_jinja::render(input, body)?;
     let config = Config::deserialize(&rendered.config).map_err(|error| input.error(format!("in `config`: {error}")))?;
     draft(input, Snapshot { name: name.concat(), config, ..Snapshot::default() }, &rendered)
@@ -141,7 +148,7 @@ pub(super) fn recognise_table(input: &Input, draft: &mut Draft) {
 
 /// `dim_customers` for `customers_snapshot`.
 fn successor(snapshot: &str) -> String {
-    let name = [vec!["dim".to_owned()], names::entity(&[snapshot.to_owned()])].concat().join("_");
+    let name = [vec!["dim".to_owned()], table_name::entity(&[snapshot.to_owned()])].concat().join("_");
     if name.eq_ignore_ascii_case(snapshot) { format!("{name}_versions") } else { name }
 }
 

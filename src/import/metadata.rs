@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::draft::{Column, Draft, Part};
 use super::types::Type;
-use super::{Input, names};
+use super::{Input, names, table_name};
 use crate::Diagnostic;
 use crate::csv_file::{CsvFile, Row, loose};
 
@@ -20,7 +20,7 @@ const NULLABLE: &[&str] = &["nullable", "is nullable", "null"];
 const FROM: &[&str] = &["from", "source column"];
 const DESCRIPTION: &[&str] = &["description", "comment"];
 
-pub(super) fn read(input: &Input) -> Result<Draft, Diagnostic> {
+pub(super) fn read(input: &Input) -> Result<Vec<Draft>, Diagnostic> {
     let headings = [&["name", "type", "scd type", "subtype"], NAME, TYPE, SCD, SUBTYPE].concat();
     let file = CsvFile::parse(&input.path.display().to_string(), input.text, input.delimiter, &headings)?;
     let sheet = Sheet::new(&file)?;
@@ -31,16 +31,22 @@ pub(super) fn read(input: &Input) -> Result<Draft, Diagnostic> {
         table = sheet.cell(row, TABLE).map_or(table, |(_, name)| name);
         tables.entry(table).or_default().push(row);
     }
-    let mut draft = Draft::default();
+    let mut notes = Vec::new();
     let stem = input.path.file_stem().unwrap_or_default().to_string_lossy();
     let unnamed = input.table.unwrap_or(&stem);
     if input.table.is_none() && tables.contains_key("") {
-        draft.notes.push("The dimension is named after the file, which is a guess: `--table` names it.".into());
+        notes.push("The table is named after the file, which is a guess: `--table` names it.".into());
     }
     let tables =
-        tables.into_iter().map(|(name, rows)| (names::parts(if name.is_empty() { unnamed } else { name }), rows));
-    let (name, rows) = input.choose("rows below the header", tables.collect())?;
-    draft.name = name;
+        tables.into_iter().map(|(name, rows)| (table_name::parts(if name.is_empty() { unnamed } else { name }), rows));
+    let draft = |(name, rows)| {
+        Ok(Draft { name, columns: columns(input, &sheet, rows)?, notes: notes.clone(), ..Draft::default() })
+    };
+    input.choose("rows below the header", tables.collect())?.into_iter().map(draft).collect()
+}
+
+fn columns<'a>(input: &Input, sheet: &Sheet<'a>, rows: Vec<&'a Row>) -> Result<Vec<Column>, Diagnostic> {
+    let mut columns = Vec::new();
     let mut seen = BTreeMap::new();
     for row in rows {
         let column = sheet.column(input, row)?;
@@ -50,12 +56,12 @@ pub(super) fn read(input: &Input) -> Result<Draft, Diagnostic> {
         for claim in [(sheet.at(NAME), column.name.to_lowercase())].into_iter().chain(part) {
             let at = claim.0.unwrap_or_default();
             if let Some(first) = seen.insert(claim, row.number) {
-                return Err(file.error(row, at, format!("row {first} has this too")));
+                return Err(sheet.file.error(row, at, format!("row {first} has this too")));
             }
         }
-        draft.columns.push(column);
+        columns.push(column);
     }
-    Ok(draft)
+    Ok(columns)
 }
 
 /// The file, and the column of each spelling that its header has.

@@ -1,19 +1,17 @@
-//! Reads a table from a script as SSMS or pg_dump writes it, with its keys and comments in later statements.
+//! Reads the tables of a script as SSMS or pg_dump writes it, with their keys and comments in later statements.
 
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
+use super::Input;
 use super::cursor::Cursor;
-use super::draft::{Column, Draft, Index, IndexKind};
-use super::types::Type;
-use super::{Input, names};
+use super::definition::{Table, collation};
+use super::draft::{Draft, IndexKind};
+use super::table_name::Directory;
 use crate::syntax::tokens;
 use crate::{Diagnostic, Dialect};
 
-/// The words that end a column's type or its default.
-const OPTIONS: &str = "NOT|NULL|DEFAULT|CONSTRAINT|PRIMARY|UNIQUE|REFERENCES|FOREIGN|CHECK|COLLATE|IDENTITY|GENERATED|AS|\
-                       COMMENT|SPARSE|ROWGUIDCOL|FILESTREAM|MASKED|ENCRYPTED|INDEX|STORAGE|COMPRESSION|FOR";
-
-pub(super) fn read(input: &Input) -> Result<Draft, Diagnostic> {
+/// Every table, since one's keys are evidence about the others.
+pub(super) fn read(input: &Input) -> Result<Vec<Draft>, Diagnostic> {
     let mut tokens = tokens::read(input.dialect, input.text).map_err(|fault| {
         fault
             .diagnostic(&input.path.display().to_string(), input.text)
@@ -21,26 +19,19 @@ pub(super) fn read(input: &Input) -> Result<Draft, Diagnostic> {
     })?;
     let is_folded = input.dialect == Dialect::Postgres && fold_unquoted(&mut tokens);
     let statements = statements(input.dialect, Cursor(&tokens));
-    let (name, mut rest) =
-        input.choose("CREATE TABLE", statements.iter().copied().filter_map(created_table).collect())?;
-    let Some(definitions) = rest.sees("(").then(|| rest.bracketed()).flatten() else {
-        let help = "the list needs its closing bracket, and `--dialect` must be the one that wrote the script";
-        return Err(input
-            .error(format!("found no list of columns after `CREATE TABLE {}`", name.join(".")))
-            .help(help));
-    };
-    let mut table = Table { dialect: input.dialect, draft: Draft { name, ..Draft::default() } };
-    definitions.items().for_each(|definition| table.add(definition));
-    rest.until(|rest| rest.sees("COMMENT"));
-    table.draft.description = rest.eat("COMMENT").then(|| rest.string()).flatten();
-    statements.into_iter().for_each(|statement| table.follow(statement));
-
-    let mut draft = table.draft;
-    let mut names = draft.name.iter().chain(draft.columns.iter().map(|column| &column.name));
-    if is_folded && names.any(|name| has_capitals(name)) {
-        draft.notes.push("The table has quoted names with capitals: put `quote: always` in dimgen.yml.".into());
+    let mut script = Script::default();
+    for (name, rest) in statements.iter().copied().filter_map(created_table) {
+        script.create(Table::new(input.dialect, name, rest));
     }
-    Ok(draft)
+    statements.into_iter().for_each(|statement| _ = script.follow(statement));
+
+    let mut drafts: Vec<_> = script.tables.into_iter().map(|table| table.draft).collect();
+    for draft in &mut drafts {
+        draft.collation = draft.collation.take().or_else(|| script.collation.clone());
+        let mut names = draft.name.iter().chain(draft.columns.iter().map(|column| &column.name));
+        draft.needs_quotes = is_folded && names.any(|name| has_capitals(name));
+    }
+    Ok(drafts)
 }
 
 fn has_capitals(name: &str) -> bool {
@@ -73,7 +64,9 @@ fn statements(dialect: Dialect, mut script: Cursor) -> Vec<Cursor> {
         script.until(|rest| match is_tsql && is_routine {
             true => rest.sees("GO"),
             false => {
-                rest.sees(";|GO|CREATE|EXEC|EXECUTE") || rest.sees("ALTER TABLE|PROCEDURE") || rest.sees("COMMENT ON")
+                rest.sees(";|GO|CREATE|EXEC|EXECUTE|INSERT")
+                    || rest.sees("ALTER TABLE|PROCEDURE|DATABASE")
+                    || rest.sees("COMMENT ON")
             }
         });
         statements.extend(start.0.get(..start.0.len() - script.0.len()).map(Cursor));
@@ -90,32 +83,57 @@ fn created_table(mut statement: Cursor) -> Option<(Vec<String>, Cursor)> {
     (!name.last().is_some_and(|table| table.starts_with('#'))).then_some((name, statement))
 }
 
-struct Table {
-    dialect: Dialect,
-    draft: Draft,
+#[derive(Default)]
+struct Script {
+    tables: Vec<Table>,
+    directory: Directory,
+    /// The database's.
+    collation: Option<String>,
 }
 
-impl Table {
-    fn is(&self, name: &[String]) -> bool {
-        names::same_table(&self.draft.name, name)
+impl Script {
+    /// A table that is dropped and made again has its last definition.
+    fn create(&mut self, table: Table) {
+        match self.table(&table.draft.name).filter(|old| old.draft.name.len() == table.draft.name.len()) {
+            Some(old) => *old = table,
+            None => {
+                self.directory.add(&table.draft.name, self.tables.len());
+                self.tables.push(table);
+            }
+        }
     }
 
-    /// Takes in what a statement says about this table.
-    fn follow(&mut self, mut statement: Cursor) {
+    fn table(&mut self, name: &[String]) -> Option<&mut Table> {
+        self.tables.get_mut(self.directory.find(name)?)
+    }
+
+    /// Takes in what a statement says about a table.
+    fn follow(&mut self, mut statement: Cursor) -> Option<()> {
         if statement.eat("ALTER TABLE") {
             let _ = (statement.eat("IF EXISTS"), statement.eat("ONLY"));
-            if self.is(&statement.name()) {
-                self.alter(statement);
+            let name = statement.name();
+            match statement.eat("ATTACH PARTITION") {
+                true => {
+                    self.table(&statement.name())?.draft.fault =
+                        Some(format!("it is a partition of {}", name.join(".")))
+                }
+                false => self.table(&name)?.alter(statement),
             }
+        } else if statement.eat("CREATE|ALTER DATABASE") {
+            statement.until(|rest| rest.sees("COLLATE"));
+            statement.eat("COLLATE").then_some(())?;
+            self.collation = Some(collation(&mut statement));
+        } else if statement.eat("INSERT") {
+            statement.eat("INTO");
+            self.table(&statement.name())?.insert(statement);
         } else if statement.eat("COMMENT ON TABLE") {
-            let table = statement.name();
-            self.describe(&table, None, statement.literal());
+            self.table(&statement.name())?.describe(None, statement.literal());
         } else if statement.eat("COMMENT ON COLUMN") {
-            if let Some((column, table)) = statement.name().split_last() {
-                self.describe(table, Some(column), statement.literal());
-            }
+            let name = statement.name();
+            let (column, table) = name.split_last()?;
+            self.table(table)?.describe(Some(column), statement.literal());
         } else if statement.eat("EXEC|EXECUTE") {
-            if statement.name().last().is_some_and(|name| name.eq_ignore_ascii_case("sp_addextendedproperty")) {
+            if statement.name().last()?.eq_ignore_ascii_case("sp_addextendedproperty") {
                 self.extended_property(statement);
             }
         } else if statement.eat("CREATE") {
@@ -124,139 +142,24 @@ impl Table {
             if statement.eat("INDEX") {
                 statement.until(|rest| rest.sees("ON"));
                 let _ = (statement.eat("ON"), statement.eat("ONLY"));
-                if self.is(&statement.name()) {
-                    self.index(kind, statement);
-                }
+                self.table(&statement.name())?.index(kind, statement);
             }
         }
-    }
-
-    fn alter(&mut self, mut changes: Cursor) {
-        changes.eat("WITH CHECK|NOCHECK");
-        let mut adds = false;
-        for mut change in changes.items() {
-            // In T-SQL one verb serves a whole list.
-            adds = change.eat("ADD") || adds && !change.sees("ALTER|DROP|RENAME|SET|OWNER");
-            if adds {
-                let _ = (change.eat("COLUMN"), change.eat("IF NOT EXISTS"));
-                self.add(change);
-            } else if change.eat("DROP COLUMN") {
-                change.eat("IF EXISTS");
-                let name = change.word().unwrap_or_default();
-                self.draft.columns.retain(|column| !column.name.eq_ignore_ascii_case(name));
-            } else if change.eat("ALTER COLUMN") || change.eat("RENAME COLUMN") {
-                let Some(column) = change.word().and_then(|name| self.draft.column(name)) else { continue };
-                if change.eat("TO") {
-                    column.name = change.word().unwrap_or_default().to_owned();
-                } else if change.eat("DROP") {
-                    column.not_null &= !change.sees("NOT NULL");
-                } else {
-                    if change.eat("SET DATA TYPE") || change.eat("TYPE") || !change.eat("SET|ADD") {
-                        let data_type = change.until(|rest| rest.sees(OPTIONS) || rest.sees("USING"));
-                        column.data_type = Type::of_column(self.dialect, data_type);
-                    }
-                    options(column, change);
-                }
-            }
-        }
-    }
-
-    /// A column or a constraint.
-    fn add(&mut self, mut definition: Cursor) {
-        if definition.eat("CONSTRAINT") {
-            definition.word();
-        }
-        if definition.eat("PRIMARY KEY") {
-            self.index(IndexKind::Primary, definition);
-        } else if definition.eat("UNIQUE") {
-            self.index(IndexKind::Unique, definition);
-        } else if definition.eat("DEFAULT") {
-            let value = definition.until(|rest| rest.0.len() == 2);
-            definition.eat("FOR");
-            if let Some(column) = definition.word().and_then(|name| self.draft.column(name)) {
-                set_default(column, value);
-            }
-        } else if self.dialect == Dialect::Tsql && definition.eat("INDEX") {
-            self.index(IndexKind::Plain, definition);
-        } else if !["FOREIGN|CHECK|LIKE|NOT", "EXCLUDE USING|(", "PERIOD FOR"]
-            .iter()
-            .any(|other| definition.sees(other))
-            && self.draft.columns.len() <= Draft::MOST_COLUMNS
-            && let Some(name) = definition.word()
-        {
-            let mut column =
-                Column::new(name, Type::of_column(self.dialect, definition.until(|rest| rest.sees(OPTIONS))));
-            column.is_numbered = column.data_type.written.contains("serial");
-            column.is_computed = column.data_type.written == "rowversion";
-            let kind = options(&mut column, definition);
-            self.draft.indexes.extend(kind.map(|kind| Index { kind, columns: vec![name.to_owned()] }));
-            self.draft.columns.push(column);
-        }
-    }
-
-    fn index(&mut self, kind: IndexKind, mut rest: Cursor) {
-        let name = |mut item: Cursor| {
-            // An expression such as lower(code) stands for its column.
-            let word = item.word();
-            item.bracketed().map_or(word, |mut inside| inside.word()).map(str::to_owned)
-        };
-        let columns = rest.bracketed().into_iter().flat_map(Cursor::items).filter_map(name).collect();
-        self.draft.indexes.push(Index { kind, columns });
-    }
-
-    fn describe(&mut self, table: &[String], column: Option<&str>, text: Option<&str>) {
-        if !self.is(table) {
-            return;
-        }
-        let description = match column {
-            Some(name) => self.draft.column(name).map(|column| &mut column.description),
-            None => Some(&mut self.draft.description),
-        };
-        if let Some(description) = description {
-            *description = text.map(str::to_owned);
-        }
+        Some(())
     }
 
     /// SSMS gives the arguments in the procedure's own order.
-    fn extended_property(&mut self, arguments: Cursor) {
+    fn extended_property(&mut self, arguments: Cursor) -> Option<()> {
         let values: Vec<_> = arguments.items().map(|argument| argument.literal().unwrap_or_default()).collect();
-        let ["MS_Description", text, _, schema, _, table, ref below @ ..] = values[..] else { return };
-        let table = [schema.to_owned(), table.to_owned()];
+        let ["MS_Description" | "Description", text, _, schema, _, table, ref below @ ..] = values[..] else {
+            return None;
+        };
+        let table = self.table(&[schema.to_owned(), table.to_owned()])?;
         match below {
-            [] | ["", ""] => self.describe(&table, None, Some(text)),
-            [kind, column] if kind.eq_ignore_ascii_case("COLUMN") => self.describe(&table, Some(column), Some(text)),
+            [] | ["", ""] => table.describe(None, Some(text)),
+            [kind, column] if kind.eq_ignore_ascii_case("COLUMN") => table.describe(Some(column), Some(text)),
             _ => {}
         }
+        Some(())
     }
-}
-
-/// Reads what follows a column's type. Returns the kind of key that it makes the column.
-fn options(column: &mut Column, mut options: Cursor) -> Option<IndexKind> {
-    let mut key = None;
-    while !options.is_empty() {
-        if options.eat("NOT NULL") {
-            column.not_null = true;
-        } else if options.eat("PRIMARY KEY") {
-            key = Some(IndexKind::Primary);
-        } else if options.eat("UNIQUE") {
-            key = key.or(Some(IndexKind::Unique));
-        } else if options.eat("IDENTITY") || options.eat("AS IDENTITY") || options.eat("BY DEFAULT AS IDENTITY") {
-            column.is_numbered = true;
-        } else if options.eat("AS") {
-            column.is_computed = true;
-        } else if options.eat("DEFAULT") {
-            set_default(column, options.until(|rest| rest.sees(OPTIONS)));
-        } else if options.eat("COMMENT") {
-            column.description = options.string();
-        } else {
-            options.step();
-        }
-    }
-    key
-}
-
-fn set_default(column: &mut Column, value: Cursor) {
-    column.is_numbered |= value.holds("nextval") || value.holds("NEXT VALUE");
-    let text = value.0.iter().find_map(|token| tokens::string(&token.token));
-    column.default = (!value.is_empty()).then(|| text.or(value.literal()).unwrap_or_default().to_owned());
 }

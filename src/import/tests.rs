@@ -5,7 +5,7 @@ use super::*;
 use crate::model::{Dimension, Role};
 
 fn try_import(file: &str, dialect: Dialect, text: &str) -> Result<String, Diagnostics> {
-    import(&Input { path: Path::new(file), text, dialect, table: None, delimiter: None })
+    import(&Input { path: Path::new(file), text, dialect, table: None, kind: None, delimiter: None, is_project: false })
 }
 
 #[track_caller]
@@ -19,19 +19,10 @@ fn guesses_each_columns_part() {
     use Role::*;
     let tables: [(&str, &[(&str, Role)]); 8] = [
         // Without history, a primary key that nothing numbers is the business key.
-        (
-            "(id int PRIMARY KEY, name text, version int)",
-            &[("item_key", SurrogateKey), ("id", BusinessKey), ("name", Type1), ("version", Type1)],
-        ),
+        ("(id int PRIMARY KEY, name text, version int)", &[("id", BusinessKey), ("name", Type1), ("version", Type1)]),
         (
             "(item_id int, start_date date, dw_valid_from date, PRIMARY KEY (item_id, dw_valid_from), curr_ind int)",
-            &[
-                ("item_key", SurrogateKey),
-                ("item_id", BusinessKey),
-                ("start_date", Type2),
-                ("dw_valid_from", ValidFrom),
-                ("curr_ind", CurrentFlag),
-            ],
+            &[("item_id", BusinessKey), ("start_date", Type2), ("dw_valid_from", ValidFrom), ("curr_ind", CurrentFlag)],
         ),
         (
             "(ItemKey int, VendorID int, ItemID int, StartDate date, EndDate date)",

@@ -67,6 +67,11 @@ impl Type {
         matches!(self.spec, DataType::SmallInt | DataType::Int | DataType::BigInt)
     }
 
+    /// An integer, or a decimal such as `numeric(11)`.
+    pub fn is_whole(&self) -> bool {
+        self.is_integer() || matches!(self.spec, DataType::Decimal { scale: 0, .. })
+    }
+
     pub fn is_moment(&self) -> bool {
         matches!(self.spec, DataType::Date | DataType::Timestamp | DataType::TimestampTz)
     }
@@ -98,6 +103,7 @@ fn respelled(dialect: Dialect, written: &str) -> &str {
         (_, "char" | "nchar" | "character") => "string(1)",
         (_, "ntext") => "string",
         (_, "smalldatetime") => "timestamp",
+        (Postgres, "citext" | "public.citext") => "string",
         _ => written,
     }
 }

@@ -15,6 +15,32 @@ impl Yaml {
         }
     }
 
+    /// One entry of a block: `NAME: {OPTION, ...}`.
+    pub fn entry<const N: usize>(&mut self, name: &str, options: &[String], guesses: [Option<String>; N]) {
+        self.line(format!("  {}: {{{}}}", scalar(name), options.join(", ")), guesses);
+    }
+
+    /// A key and its lines, unless there are none.
+    pub fn block(&mut self, key: &str, lines: Self) {
+        if !lines.0.is_empty() {
+            self.0 += &format!("{key}:\n{}", lines.0);
+        }
+    }
+
+    /// A comment, on as many lines as it needs.
+    pub fn paragraph(&mut self, text: &str) {
+        const WIDTH: usize = 118;
+        let mut line = String::new();
+        for word in text.split_inclusive(' ') {
+            if !line.is_empty() && line.len() + word.len() > WIDTH {
+                self.comment(line.trim_end());
+                line = "  ".to_owned();
+            }
+            line += word;
+        }
+        self.comment(&line);
+    }
+
     pub fn comment(&mut self, text: &str) {
         self.0 += &format!("# {}\n", text.replace(is_unprintable, " "));
     }
@@ -41,6 +67,12 @@ pub(super) fn scalar(text: &str) -> String {
         c => c.to_string(),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The same, but a plain integer or boolean needs no quotes.
+pub(super) fn constant(text: &str) -> String {
+    let is_integer = text.parse().is_ok_and(|number: i64| number.to_string() == text);
+    if is_integer || text.parse::<bool>().is_ok() { text.to_owned() } else { scalar(text) }
 }
 
 /// A description, which in a spec may hold line ends and tabs but no other control character.

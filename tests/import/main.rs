@@ -2,6 +2,9 @@
 //!
 //! `pg_dump.sql` is the unedited output of pg_dump 15. `ssms.sql` is written after the form that SSMS scripts.
 
+mod cases;
+mod project;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
