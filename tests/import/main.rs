@@ -4,6 +4,7 @@
 
 mod cases;
 mod project;
+mod public;
 
 use std::fs;
 use std::path::Path;

@@ -1,0 +1,5 @@
+# Exact.
+dimension: dbo.DimScenario
+source: {table: stg.DimScenario}
+business_key: {ScenarioName: string(50)}
+surrogate_key: {name: ScenarioKey, type: int}

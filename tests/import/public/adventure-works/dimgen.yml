@@ -1,0 +1,2 @@
+dialects: [tsql]
+load_all: dbo.load_all

@@ -1,0 +1,2 @@
+dialects: [tsql]
+load_all: Integration.load_all
