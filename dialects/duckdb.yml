@@ -126,6 +126,13 @@ limits:
   index_bytes: null
   primary_key_bytes: null
 
+physical:
+  keys: []
+  partitions: null
+  index_names_in_schema: false
+  fixes_search_path: false
+  code_page: null
+
 capabilities:
   packaging: scripts
   staging: tables

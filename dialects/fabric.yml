@@ -130,6 +130,13 @@ limits:
   index_bytes: null
   primary_key_bytes: null
 
+physical:
+  keys: [foreign_keys, cluster_by, grants]
+  partitions: null
+  index_names_in_schema: false
+  fixes_search_path: false
+  code_page: null
+
 capabilities:
   packaging: procedures
   staging: tables

@@ -129,6 +129,13 @@ limits:
   index_bytes: null
   primary_key_bytes: null
 
+physical:
+  keys: [indexes, index_lookups, foreign_keys, tablespace, partition_by, properties, run_as, grants]
+  partitions: tables
+  index_names_in_schema: true
+  fixes_search_path: true
+  code_page: null
+
 capabilities:
   packaging: procedures
   staging: tables

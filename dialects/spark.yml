@@ -130,6 +130,13 @@ limits:
   index_bytes: null
   primary_key_bytes: null
 
+physical:
+  keys: [partition_by, cluster_by, properties]
+  partitions: values
+  index_names_in_schema: false
+  fixes_search_path: false
+  code_page: null
+
 capabilities:
   packaging: scripts
   staging: views

@@ -130,6 +130,20 @@ limits:
   index_bytes: 1700
   primary_key_bytes: 900
 
+physical:
+  keys: [indexes, index_lookups, foreign_keys, varchar, columnstore, compression, filegroup, partition_by, run_as, grants]
+  partitions: scheme
+  index_names_in_schema: false
+  fixes_search_path: false
+  code_page:
+    string: varchar(max)
+    sized_string: "varchar({0})"
+    longest: 8000
+    text: "'{0}'"
+    collation: DATABASE_DEFAULT
+    key_collation: Latin1_General_100_BIN2
+    loses: "CAST(CAST(CAST({0} COLLATE {1} AS varchar(max)) AS nvarchar(max)) AS varbinary(max)) <> CAST({0} AS varbinary(max))"
+
 capabilities:
   packaging: procedures
   staging: tables

@@ -55,7 +55,10 @@ impl Project {
         definitions.sort_by_key(|it| it.file != File::Create);
         let without_run_id: Vec<_> = written.iter().filter_map(|it| it.without_run_id.as_ref()).collect();
         let signatures = emitter.drop_run_id(&without_run_id)?;
+        // A grant names its procedure without parameters, so it comes when there is only one.
+        let (grants, definitions): (Vec<_>, Vec<_>) = definitions.into_iter().partition(|it| it.file == File::Grants);
         let parts = definitions.iter().map(|it| it.text.as_str()).chain(signatures.as_deref());
+        let parts = parts.chain(grants.iter().map(|it| it.text.as_str()));
         let parts = parts.chain(all.as_deref().filter(|_| sql.has_procedures()));
         let deploy = emitter.deploy(parts, self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.

@@ -19,6 +19,7 @@ pub(crate) struct DialectData {
     pub reading: Reading,
     pub hashing: Hashing,
     pub limits: Limits,
+    pub physical: Physical,
     pub capabilities: Capabilities,
 }
 
@@ -264,6 +265,47 @@ pub(crate) struct Capabilities {
     pub sequences: bool,
     /// Windows' names for IANA zones, where the engine knows only those.
     pub windows_zones: bool,
+}
+
+/// What the engine makes of a spec's `physical` block.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Physical {
+    /// Those that it can carry out.
+    pub keys: Vec<String>,
+    pub partitions: Option<Partitions>,
+    /// Whether an index's name must differ from all others in its schema, and not only in its table.
+    pub index_names_in_schema: bool,
+    /// Whether a load that runs as its owner finds no table without its schema, and must be closed to the public.
+    pub fixes_search_path: bool,
+    pub code_page: Option<CodePage>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Partitions {
+    /// Each is a table, for a range or a list of values.
+    Tables,
+    /// A scheme that the user has made says where each goes.
+    Scheme,
+    /// There is one for each value.
+    Values,
+}
+
+/// The strings of `physical.varchar`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CodePage {
+    /// The types, and the longest of the sized one.
+    pub string: String,
+    pub sized_string: Pattern,
+    pub longest: u32,
+    pub text: Pattern,
+    /// What decides the code page of a column, and of a key.
+    pub collation: String,
+    pub key_collation: String,
+    /// Whether the string `{0}` comes back changed from the code page of the collation `{1}`.
+    pub loses: Pattern,
 }
 
 /// What a user gets.

@@ -4,15 +4,18 @@ use minijinja::{Value, context};
 
 use super::query::{Spelled, with_clause};
 use super::script::Emitter;
+use super::templates::value;
 use crate::Diagnostic;
 use crate::model::{DataType, TableName, TimeZone};
 use crate::plan::outline::Outline;
 use crate::plan::query::Query;
+use crate::plan::storage::Access;
 use crate::sql::layout;
 
 /// What it does for one table.
 pub(crate) struct Part {
     zone: TimeZone,
+    access: Access,
     values: Value,
 }
 
@@ -42,13 +45,13 @@ pub(crate) fn part(emitter: &Emitter, outline: &Outline) -> Result<Part, Diagnos
         checks => faults(&outline.invariants, "broken_invariant")?,
         warnings => outline.warnings.as_ref().map(|query| faults(query, "warning")).transpose()?,
     };
-    Ok(Part { zone, values })
+    Ok(Part { zone, access: outline.own().map(|table| table.access.clone()).unwrap_or_default(), values })
 }
 
 /// `parts` are in the order of loading.
 pub(crate) fn file(emitter: &Emitter, name: &TableName, parts: &[Part]) -> Result<String, Diagnostic> {
     let (sql, mut zones, mut tables) = (&*emitter.sql, Vec::new(), Vec::new());
-    for Part { zone, values } in parts {
+    for Part { zone, values, .. } in parts {
         if !zones.contains(&zone) {
             zones.push(zone);
         }
@@ -63,6 +66,7 @@ pub(crate) fn file(emitter: &Emitter, name: &TableName, parts: &[Part]) -> Resul
         instant_type => sql.type_name(&DataType::TimestampTz),
         is_dated => sql.settings.change_date.is_none(),
         clocks => zones.into_iter().map(|zone| clock(emitter, zone)).collect::<Result<Vec<_>, _>>()?,
+        access => value(&Access::of_all(sql, name, parts.iter().map(|part| &part.access))),
         tables,
     };
     emitter.templates.file("files/call.sql", context! { macros => template(emitter), name => "load_all", argument })

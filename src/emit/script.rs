@@ -24,10 +24,11 @@ pub(crate) enum File {
     Views,
     Lookup,
     Checks,
+    Grants,
 }
 
 impl File {
-    pub const ALL: [Self; 5] = [Self::Create, Self::Load, Self::Views, Self::Lookup, Self::Checks];
+    pub const ALL: [Self; 6] = [Self::Create, Self::Load, Self::Views, Self::Lookup, Self::Checks, Self::Grants];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -36,12 +37,13 @@ impl File {
             Self::Views => "views.sql",
             Self::Lookup => "lookup.sql",
             Self::Checks => "checks.sql",
+            Self::Grants => "grants.sql",
         }
     }
 
     /// Whether it defines objects, and so belongs in `deploy.sql`.
     pub fn is_definition(self, sql: &Sql) -> bool {
-        matches!(self, Self::Create | Self::Views) || (self == Self::Load && sql.has_procedures())
+        matches!(self, Self::Create | Self::Views | Self::Grants) || (self == Self::Load && sql.has_procedures())
     }
 }
 
@@ -101,6 +103,7 @@ impl Emitter {
             File::Load => outline.rules.clone(),
             File::Views => titled("Reporting views of"),
             File::Lookup => titled("The source's rows with their dimension keys, for"),
+            File::Grants => titled("Who may load and read"),
             File::Checks => titled("No rows when all is well; else one for each fault in"),
         };
         self.under(&self.templates.header(&self.sql, Some(&outline.spec_file), &lines)?, outline, file)
@@ -113,9 +116,17 @@ impl Emitter {
 
     fn under(&self, header: &str, outline: &Outline, file: File) -> Result<Option<String>, Diagnostic> {
         let query = |query| self.query(&outline.table, query, "").map(|query| ("files/query.sql", context! { query }));
+        let access = outline.own().map(|table| &table.access);
+        let runs_as_owner = access.is_some_and(|access| access.runs_as_owner);
         let (template, values) = match (file, &outline.views, &outline.lookup) {
             (File::Create, ..) => ("files/create.sql", context! { tables => value(&outline.definitions) }),
-            (File::Load, ..) => ("files/load.sql", context! { load => self.load(&outline.load)? }),
+            (File::Load, ..) => {
+                ("files/load.sql", context! { load => context! { runs_as_owner, ..self.load(&outline.load)? } })
+            }
+            (File::Grants, ..) if access.is_some_and(|access| access.has_grants()) => {
+                let definitions = format!("tables/{}.sql", self.sql.dialect);
+                ("files/grants.sql", context! { definitions, access => value(&access) })
+            }
             (File::Views, Some(views), _) => {
                 ("files/views.sql", context! { ..value(views), ..vocabulary::of(&(&views.table).into()) })
             }

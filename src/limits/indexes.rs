@@ -14,7 +14,8 @@ pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Vec<Diagnostic> {
     let help = "join some of its parts into one, in `source.query` or a view";
     judge(project, sql, "unsupported", help, |table| {
         let limit = sql.limits().index_columns?;
-        let sizes = table.primary_key.iter().map(|key| key.size).chain(table.indexes.iter().map(|index| index.size));
+        let own = table.indexes.iter().filter(|index| !index.is_further).map(|index| index.size);
+        let sizes = table.primary_key.iter().map(|key| key.size).chain(own);
         let columns = sizes.map(|size| size.columns).max().filter(|columns| *columns > limit)?;
         Some(format!("needs an index of {columns} columns, and {} allows {limit}", sql.dialect))
     })

@@ -3,6 +3,7 @@
 mod dbt;
 mod engine;
 pub(crate) mod indexes;
+mod physical;
 pub(crate) mod width;
 
 use std::sync::Arc;
@@ -15,5 +16,7 @@ pub(crate) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics
     if sql.can().packaging == Packaging::DbtProject {
         dbt::check(project)?;
     }
-    engine::check(project, sql)
+    engine::check(project, sql)?;
+    let found = physical::check(project, sql);
+    if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
 }

@@ -2,6 +2,7 @@
 
 use minijinja::context;
 
+use super::physical;
 use super::script::Script;
 use super::side::Side;
 use crate::emit::macros::Macros;
@@ -34,6 +35,12 @@ pub(crate) fn accept(old: &Project, new: &Project, dialect: Dialect) -> Result<S
             script.statements(&comment, &new.emitter.statements(table, file)?);
         }
     }
+    let without_run_id: Vec<_> = tables.iter().filter(|it| !it.load.takes_run_id()).map(|it| &it.table).collect();
+    script.statements(
+        "Drop any load that took a run id.",
+        &new.emitter.drop_run_id(&without_run_id)?.unwrap_or_default(),
+    );
+    tables.iter().try_for_each(|table| physical::grant(sql, &mut script, None, table))?;
 
     let existing = old.facts.iter().map(|fact| &fact.spec.name).chain(old.dimensions.iter().map(|it| &it.spec.name));
     let is_kept = |name: &&_| tables.iter().any(|table| sql.table(&table.table) == sql.table(name));

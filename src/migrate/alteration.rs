@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 use minijinja::{Value, context};
 
 use super::change::{Change, Content, Target};
+use super::{physical, rows};
 use crate::Diagnostic;
 use crate::emit::script::Emitter;
 use crate::emit::templates::{named_by, value};
 use crate::plan::column::Col;
 use crate::plan::definition::{ColumnDefinition, Definition, Index, Numbering};
 use crate::plan::relation::named;
+use crate::plan::varchar;
 use crate::sql::{Sql, any_in_brackets, join};
 
 pub(super) struct Alteration<'a> {
@@ -35,7 +37,7 @@ impl Column<'_> {
     }
 
     fn is_tightened(&self) -> bool {
-        self.new.required && !self.old.is_some_and(|old| old.required)
+        self.new.required && self.new.numbered_by.is_none() && !self.old.is_some_and(|old| old.required)
     }
 
     fn is_loosened(&self) -> bool {
@@ -44,6 +46,11 @@ impl Column<'_> {
 
     fn is_retyped(&self) -> bool {
         self.old.is_some_and(|old| old.type_name != self.new.type_name)
+    }
+
+    /// Whether it goes into a code page with values that no load has judged for that.
+    fn is_narrowed(&self) -> bool {
+        self.new.is_varchar && self.old.is_some_and(|old| !old.is_varchar)
     }
 
     fn is_redescribed(&self) -> bool {
@@ -66,9 +73,20 @@ impl<'a> Alteration<'a> {
     pub fn is_rebuilt(&self) -> bool {
         let needs_more = self.change.alters_columns(self.sql)
             || self.change.rows.kept.is_some()
+            || self.is_rewritten()
             || self.columns.iter().any(|column| column.is_tightened() || column.is_loosened())
             || !self.old.is_built_like(self.new);
         needs_more && !self.sql.can().alters_columns
+    }
+
+    /// Whether rows change, and nothing tells which stored row each of the new ones is.
+    pub fn is_rewritten(&self) -> bool {
+        let lasts = |key: &Col| {
+            let column = self.columns.iter().find(|column| column.new.name == key.stored);
+            column.is_some_and(|column| !column.is_added() && !column.target.is_written(self.sql))
+        };
+        let is_keyed = !self.change.row_key.is_empty() && self.change.row_key.iter().all(lasts);
+        !is_keyed && (self.writes() || self.change.rows.kept.is_some())
     }
 
     fn written(&self) -> impl Iterator<Item = &'a Target> {
@@ -86,14 +104,45 @@ impl<'a> Alteration<'a> {
         tightened.filter(move |it| it.content == Content::Kept || filled.contains(&it.new.label)).map(|it| &it.new)
     }
 
+    fn is_guarded(&self) -> bool {
+        self.change.rows.has_guards()
+            || self.unproven().next().is_some()
+            || self.columns.iter().any(Column::is_narrowed)
+    }
+
     pub fn needs_work_table(&self) -> bool {
-        self.is_rebuilt() || self.writes() || self.change.rows.kept.is_some() || self.unproven().next().is_some()
+        self.is_rebuilt() || self.writes() || self.change.rows.kept.is_some() || self.is_guarded()
+    }
+
+    /// Whether the table loses rows or its primary key on the way.
+    pub fn unsettles_keys(&self) -> bool {
+        self.is_rebuilt() || self.change.rows.kept.is_some() || self.is_key_remade()
+    }
+
+    fn moves(&self) -> bool {
+        physical::moves(self.change, self.old, self.new)
+    }
+
+    /// Whether the primary key has the same columns under any names, and each of them `stays`.
+    fn keeps_key(&self, stays: fn(&Column) -> bool) -> bool {
+        let [old, new] = [self.old, self.new].map(|table| table.primary_key.iter().flat_map(|key| &key.holds));
+        let in_key = new.filter_map(|name| self.columns.iter().find(|column| column.new.name == *name));
+        in_key.map(|column| column.old.filter(|_| stays(column)).map(|old| &old.name)).eq(old.map(Some))
+    }
+
+    fn is_key_remade(&self) -> bool {
+        !self.keeps_key(|column| !column.is_retyped())
+            || self.old.storage.columnstore != self.new.storage.columnstore
+            || self.moves()
     }
 
     pub fn values(&self, emitter: &Emitter) -> Result<Value, Diagnostic> {
         let sql = self.sql;
         let work_table = sql.table(&sql.beside(&self.change.name, "", "_migrating"));
         let empty_table = self.new.without_stamp().starting_with(Vec::new());
+        let is_left_to_the_engine =
+            |it: &&Column| it.is_added() && it.new.numbered_by.is_some() && !it.target.is_written(sql);
+        let numbered_anew: Vec<_> = self.columns.iter().filter(is_left_to_the_engine).map(|it| &it.new.name).collect();
         Ok(context! {
             table => value(self.new),
             empty_table => value(&empty_table),
@@ -101,8 +150,9 @@ impl<'a> Alteration<'a> {
             work_view => sql.stage(&self.change.name, "migrated"),
             guard_view => sql.stage(&self.change.name, "migration_guard"),
             old_key => value(&self.old.columns.iter().find(|column| column.numbered_by.is_some())),
-            old_columns => value(&self.old.columns),
-            is_guarded => self.change.rows.has_guards() || self.unproven().next().is_some(),
+            old_width => self.old.columns.len() + self.old.computed.len(),
+            copied => value(&self.new.columns.iter().filter(|it| !numbered_anew.contains(&&it.name)).collect::<Vec<_>>()),
+            is_guarded => self.is_guarded(),
             query => self.query(emitter, &work_table)?,
             update => self.update(&work_table),
             ..self.alterations()
@@ -122,9 +172,9 @@ impl<'a> Alteration<'a> {
             }
             value => aliased(value, &target.new),
         });
-        let is_rebuilt = self.is_rebuilt();
+        let is_whole = self.is_rebuilt() || self.is_rewritten();
         let is_in_key = |target: &Target| change.row_key.iter().any(|key| key.label == target.new.label);
-        let selected = change.columns.iter().filter(|it| is_rebuilt || it.is_written(sql) || is_in_key(it));
+        let selected = change.columns.iter().filter(|it| is_whole || it.is_written(sql) || is_in_key(it));
         let selected = selected.map(|Target { new, content, .. }| match content {
             Content::FromNew(value) => aliased(value.clone(), new),
             _ => new.on(alias),
@@ -136,6 +186,11 @@ impl<'a> Alteration<'a> {
                 "bad_value",
                 &format!("{} is NULL", column.label),
             );
+        }
+        for Column { target, new, .. } in self.columns.iter().filter(|column| column.is_narrowed()) {
+            let cause = varchar::would_lose(&new.label);
+            let loses = sql.loses_characters(&target.new.on(alias), new.is_key);
+            loses.into_iter().for_each(|condition| rows.stop_if_new(condition, "bad_value", &cause));
         }
         let source = rows.fill.as_ref().map(|fill| emitter.query(&change.name, &fill.source, "")).transpose()?;
         let values = context! {
@@ -152,7 +207,7 @@ impl<'a> Alteration<'a> {
     fn update(&self, work_table: &str) -> Value {
         let alias = self.change.rows.alias;
         let worked_out = |column: &Col| format!("chg.{}", column.stored);
-        let on = self.change.row_key.iter().map(|key| format!("{} = {}", key.on(alias), worked_out(key)));
+        let on = self.change.row_key.iter().map(|key| rows::same(self.sql, key, &key.on(alias), &worked_out(key)));
         let written = || self.written().map(|target| &target.new);
         let differences = written().map(|it| self.sql.differs(&it.on(alias), &worked_out(it), &it.data_type));
         context! {
@@ -184,8 +239,27 @@ impl<'a> Alteration<'a> {
             tightened => picked(|column| column.is_tightened()),
             described => picked(|column| column.is_redescribed()),
             is_redescribed => self.old.description != self.new.description,
-            is_refilled => self.old.is_overwritten != self.new.is_overwritten,
-            ..self.indexes()
+            ..context! { ..self.storage(), ..self.indexes() }
+        }
+    }
+
+    fn storage(&self) -> Value {
+        let (old, new) = (&self.old.storage, &self.new.storage);
+        let has_other_properties = old.properties != new.properties;
+        let unset = old.properties.iter().filter(|old| !new.properties.iter().any(|it| it.name == old.name));
+        let is_columnstore_remade = old.columnstore != new.columnstore || self.moves();
+        let [old_columnstore, new_columnstore] =
+            [old, new].map(|it| it.columnstore.clone().filter(|_| is_columnstore_remade));
+        let is_refilled = self.old.is_overwritten != self.new.is_overwritten || has_other_properties;
+        context! {
+            unset_properties => value(&unset.collect::<Vec<_>>()),
+            is_refilled => is_refilled && new.partitioning.is_none(),
+            is_recompressed => old.compression != new.compression && new.columnstore.is_none(),
+            has_other_tablespace => old.tablespace != new.tablespace,
+            moves => self.moves(),
+            has_other_properties,
+            old_columnstore,
+            new_columnstore,
         }
     }
 
@@ -208,15 +282,16 @@ impl<'a> Alteration<'a> {
         away.chain(direct).chain(spare().map(|(spare, (_, to))| rename(&spare, to))).collect()
     }
 
-    /// An index is made again if it differs, or holds a column that is redefined. So is a primary key, unless only renamed.
+    /// An index is made again if it differs, or holds a column that is redefined.
     fn indexes(&self) -> Value {
         let redefined = self.columns.iter().filter(|it| {
             it.is_added() || it.is_retyped() || it.is_loosened() || it.is_tightened() || it.target.is_renamed()
         });
         let redefined: Vec<_> = redefined.collect();
-        let (old, new) = (&self.old.indexes, &self.new.indexes);
+        let (old, new, moves) = (&self.old.indexes, &self.new.indexes, self.moves());
         let is_remade = |index: &&Index| {
-            !(old.contains(index) && new.contains(index))
+            moves
+                || !(old.contains(index) && new.contains(index))
                 || redefined.iter().any(|it| index.holds.contains(&it.new.name))
         };
         let [old_indexes, new_indexes] = [old, new].map(|all| value(&all.iter().filter(is_remade).collect::<Vec<_>>()));
@@ -225,13 +300,12 @@ impl<'a> Alteration<'a> {
             [renamed_table.catalog, renamed_table.schema].iter().flatten().map(|it| self.sql.name(it) + ".").collect();
 
         let (old_key, new_key) = (self.old.primary_key.as_ref(), self.new.primary_key.as_ref());
-        let is_in_key = |column: &Column| new_key.is_some_and(|key| key.holds.contains(&column.new.name));
-        let is_key_remade =
-            old_key.is_some() != new_key.is_some() || redefined.iter().any(|it| it.is_retyped() && is_in_key(it));
+        let is_key_remade = self.is_key_remade();
         let [old_primary_key, new_primary_key] = [old_key, new_key].map(|key| value(&key.filter(|_| is_key_remade)));
-        // Every index holds the whole key, so none stands in the way of these.
+        // An index on one of these holds the whole key, so none stands in their way.
         let is_key_redefined = redefined.iter().any(|it| it.target.new.ignores_case);
         let old_computed = value(&self.old.computed.iter().filter(|_| is_key_redefined).collect::<Vec<_>>());
-        context! { schema, old_computed, old_indexes, new_indexes, old_primary_key, new_primary_key }
+        let is_rekeyed = !self.keeps_key(|_| true);
+        context! { schema, is_rekeyed, old_computed, old_indexes, new_indexes, old_primary_key, new_primary_key }
     }
 }

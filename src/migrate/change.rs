@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use super::types::{Conversion, conversion, converted};
-use crate::model::TableName;
+use crate::model::{Constant, TableName};
 use crate::plan::column::Col;
 use crate::sql::Sql;
 
@@ -11,7 +11,7 @@ pub(super) struct Change {
     /// The new table's columns.
     pub columns: Vec<Target>,
     pub dropped: Vec<Col>,
-    /// The columns of the new table that tell its rows apart.
+    /// The columns of the new table that tell its rows apart, before the change and after. There may be none.
     pub row_key: Vec<Col>,
     pub rows: Rows,
 }
@@ -22,6 +22,8 @@ pub(super) struct Target {
     pub new: Col,
     pub old: Option<Col>,
     pub content: Content,
+    /// Whether the migration puts a `default` into it.
+    pub has_default: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,7 +38,14 @@ pub(super) enum Content {
 
 impl Target {
     pub fn kept(old: Option<&Col>, new: &Col) -> Self {
-        Self { new: new.clone(), old: old.cloned(), content: Content::Kept }
+        Self { new: new.clone(), old: old.cloned(), content: Content::Kept, has_default: false }
+    }
+
+    /// Puts `default` where the column would be NULL.
+    pub fn default_to(&mut self, sql: &Sql, alias: &str, default: &Constant) {
+        let default = sql.typed_constant(default, &self.new.data_type);
+        self.content = Content::FromOld(format!("COALESCE({}, {default})", self.value(sql, alias)));
+        self.has_default = true;
     }
 
     pub fn conversion(&self, sql: &Sql) -> Conversion {

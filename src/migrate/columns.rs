@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::change::Target;
 use super::review::Review;
 use super::types::{Conversion, conversion};
 use crate::Dialect;
 use crate::plan::column::Col;
+use crate::sql::Sql;
 
 /// The old column of each new one that has one, by the new one's label: as `--rename` states, or else of the same name.
 pub(super) fn paired<'a>(old: &[&'a Col], new: &[&Col], review: &mut Review) -> HashMap<String, &'a Col> {
@@ -75,6 +77,12 @@ pub(super) fn judge_type(old: &Col, new: &Col, dialect: Dialect, review: &mut Re
             review.refuse(&["columns", &new.label], &retyping(old, new), help);
         }
     }
+}
+
+/// An audit column. A new one stays NULL until a load writes the row.
+pub(super) fn audit(old: Option<&Col>, new: &Col, sql: &Sql, review: &mut Review) -> Target {
+    old.into_iter().for_each(|old| judge_type(old, new, sql.dialect, review));
+    Target::kept(old, new)
 }
 
 /// A column under `list` that the new spec lacks.

@@ -4,11 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use super::columns;
 use super::review::Review;
 use super::side::Side;
+use super::{columns, specials};
 use crate::Diagnostic;
 use crate::model::{Dimension, Grain, KeyStrategy, Role, Settings, TableName};
+use crate::plan::dimension::positions::PositionTable;
 use crate::plan::dimension::side_table::SideTable;
 use crate::plan::table::Table;
 use crate::yaml::Origin;
@@ -70,10 +71,12 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
         // These show in the columns, which `dimension` pairs, and in the side table.
         attributes: _,
         audit: _,
-        special_members: _,
         last_seen: _,
         late: _,
+        // `specials` judges these.
+        special_members: _,
         // These show in the definitions, which are compared.
+        physical: _,
         description: _,
         source: _,
         name: _,
@@ -82,6 +85,7 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
     } = &new.spec;
     let (before, dialect) = (&old.spec, new.sql.dialect);
     let mut is_sound = columns::is_same_key("business_key", &old.key.columns, &new.key.columns, dialect, review);
+    is_sound &= old.strategy != new.strategy || specials::are_kept(old, new, review);
     let mut refuse = |is_refused: bool, path: &[&str], what: &str, help: &str| {
         if is_refused {
             is_sound = false;
@@ -93,9 +97,18 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
     refuse(*key_match != before.key_match, &["key_match"], "`key_match` changes", help);
     let [was, is] = [old, new].map(|table| table.strategy);
     let help = "facts hold the stored keys; state the old `strategy`";
-    refuse(was != is, &["surrogate_key"], "the surrogate key's strategy changes", help);
+    if [was, is].contains(&KeyStrategy::NoKey) {
+        let help = "load a new table, or add or drop the column by hand and use `--accept`";
+        refuse(was != is, &["surrogate_key"], "it gains or loses its surrogate key", help);
+    } else if is == KeyStrategy::Given {
+        let help = "if the stored keys are those that the source gives, use `--accept`";
+        refuse(was != is, &["surrogate_key"], "its surrogate key is now given", help);
+    } else {
+        refuse(was != is, &["surrogate_key"], "the surrogate key's strategy changes", help);
+    }
     let retyping = columns::retyping(&old.row_key, &new.row_key);
-    let is_narrowed = was == is && !columns::is_widening(&old.row_key, &new.row_key, dialect);
+    let is_narrowed =
+        was == is && is != KeyStrategy::NoKey && !columns::is_widening(&old.row_key, &new.row_key, dialect);
     refuse(is_narrowed, &["surrogate_key"], &retyping, "a key's type can only widen");
     let has_typed_sequence = is == KeyStrategy::Sequence && new.sql.can().alters_columns;
     let is_retyped = new.row_key.data_type != old.row_key.data_type && !is_narrowed && was == is;
@@ -147,6 +160,13 @@ pub(super) fn of_dimension(old: &Table, new: &Table, review: &mut Review) -> boo
         let is_reordered =
             was.len() != is.len() || was.iter().zip(&is).any(|(was, is)| !columns::is_widening(was, is, dialect));
         refuse(is_reordered, &["source", "order_by"], "`source.order_by` changes under `late: splice`", help);
+    }
+    if let Some((was, is)) = PositionTable::of(old).zip(PositionTable::of(new)) {
+        let (count, pairs) = (new.spec.source.order_by.len(), was.position.iter().zip(&is.position));
+        let is_other = before.source.order_by.len() != count
+            || pairs.take(count).any(|(was, is)| !columns::is_widening(was, is, dialect));
+        let help = "the stored positions would mean nothing; migrate to `order_by` first, which drops them";
+        refuse(is_other, &["source", "sequence"], "`source.sequence` has other columns, or narrower ones", help);
     }
     is_sound
 }

@@ -3,27 +3,29 @@
 use std::collections::{HashMap, HashSet};
 
 use super::change::{Change, Content, Target};
-use super::columns;
 use super::history::History;
 use super::review::Review;
-use super::rows::{Fill, Rows};
+use super::rows::Rows;
 use super::types::Conversion;
-use crate::model::Role;
+use super::{columns, fill, specials};
+use crate::model::{Constant, Role};
 use crate::plan::column::Col;
-use crate::plan::dimension;
 use crate::plan::table::Table;
+use crate::sql::join;
 
 pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
     let rows = Rows::new(&new.spec.name, "dim", &old.key, &new.key);
     let mut history = History { old, new, rows };
-    let [was, is] = [old, new].map(|table| table.all(Role::is_attribute).collect::<Vec<_>>());
+    let [was, is] = [old, new].map(|table| table.attributes().map(|(_, column)| column).collect::<Vec<_>>());
     let pairs = columns::paired(&was, &is, review);
     let roles = roles(old);
 
     let (mut targets, mut keys) = (Vec::new(), old.key.columns.iter());
     for (role, column) in &new.columns {
         match role {
-            Role::BusinessKey => targets.push(Target::kept(keys.next(), column)),
+            Role::BusinessKey => targets.push(key_part(&mut history, keys.next(), column)),
+            Role::GivenKey => targets.push(Target::kept(old.one(*role), column)),
+            _ if role.is_audit() => targets.push(columns::audit(old.one(*role), column, &new.sql, review)),
             Role::Type2Previous | Role::Type6 | Role::Type3Previous | Role::Type3ChangedAt => {}
             _ if role.is_attribute() => {
                 let before = pairs.get(&column.label).and_then(|old| Some((*roles.get(old.label.as_str())?, *old)));
@@ -35,6 +37,8 @@ pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
             }
         }
     }
+    specials::guard(old, new, &mut history.rows);
+    specials::restate(old, new, &mut targets);
     rehash(old, new, &mut targets);
 
     let mut carried = HashSet::new();
@@ -50,9 +54,30 @@ pub(super) fn change(old: &Table, new: &Table, review: &mut Review) -> Change {
     }
 
     let History { mut rows, .. } = history;
-    rows.fill = (!rows.filled.is_empty()).then(|| fill(old, new, &rows.filled));
+    rows.fill = (!rows.filled.is_empty()).then(|| fill::of(old, new, &rows.filled));
     let dropped = dropped.into_iter().map(|(_, column)| column.clone()).collect();
-    Change { name: new.spec.name.clone(), columns: targets, dropped, row_key: new.row_identity(), rows }
+    let row_key = Some(new.row_identity()).filter(|it| it.len() == old.row_identity().len()).unwrap_or_default();
+    Change { name: new.spec.name.clone(), columns: targets, dropped, row_key, rows }
+}
+
+fn key_part(history: &mut History, old: Option<&Col>, new: &Col) -> Target {
+    if let Some(old) = old.filter(|old| old.is_nullable && !new.is_nullable) {
+        let is_null = [format!("{} IS NULL", old.on("dim"))].into_iter().chain(history.old.is_not_unknown("dim"));
+        history.rows.stop_if_old(join(is_null, " AND "), "bad_value", &format!("{} is NULL", old.label));
+    }
+    Target::kept(old, new)
+}
+
+/// The `default` of a column under `columns`. That of a lookup is its dimension's unknown member.
+pub(super) fn default_of<'a>(table: &'a Table, column: &Col) -> Option<&'a Constant> {
+    table.attributes().find(|(_, it)| it.label == column.label)?.0.column.default.as_ref()
+}
+
+/// A `default` that is new. The next load would take it for a change in each row that has NULL.
+pub(super) fn new_default<'a>(old: &Table, new: &'a Table, target: &Target) -> Option<&'a Constant> {
+    let is_lookup = new.spec.lookups().any(|lookup| lookup.name == target.new.label);
+    default_of(new, &target.new)
+        .filter(|_| !is_lookup && target.old.as_ref().is_some_and(|it| default_of(old, it).is_none()))
 }
 
 /// Each column's role, by its label.
@@ -65,7 +90,19 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
     let (sql, (role, column)) = (&*history.new.sql, new);
     let before = old.map(|(_, column)| column);
     let mut target = Target::kept(before, column);
-    let own = if before.is_some() { target.value(sql, "dim") } else { history.rows.source_value(column) };
+    let (old_table, new_table) = (history.old, history.new);
+    let new_default = new_default(old_table, new_table, &target);
+    new_default.into_iter().for_each(|default| target.default_to(sql, "dim", default));
+    let own = match before {
+        Some(_) => target.value(sql, "dim"),
+        None => {
+            let offered = fill::value(old_table, new_table, column, &mut history.rows, review);
+            let default = default_of(new_table, column).map(|default| sql.typed_constant(default, &column.data_type));
+            target.has_default = default.is_some();
+            let lacks_source = history.rows.lacks_source();
+            default.map_or(offered.clone(), |it| format!("CASE WHEN {lacks_source} THEN {it} ELSE {offered} END"))
+        }
+    };
     let had_versions = history.old.spec.history.is_some();
     let varied = had_versions && old.is_none_or(|(role, _)| !role.is_member_wide());
     let is_flattened = varied && role.is_member_wide() && history.new.spec.history.is_some();
@@ -80,6 +117,7 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
             target.content = Content::FromOld(value);
         }
         Some((old_role, before)) => {
+            fill::judge_lookup((old_table, before), (new_table, column), review);
             columns::judge_type(before, column, sql.dialect, review);
             if is_flattened {
                 let latest = history.latest(&own);
@@ -113,8 +151,8 @@ fn attribute(history: &mut History, old: Option<(Role, &Col)>, new: (Role, &Col)
         }
     }
     let mut current = follower(|column| &column.current);
-    if let Some(current) = current.as_mut().filter(|current| current.old.is_none()) {
-        current.content = Content::FromOld(history.latest(&own));
+    if let Some(current) = current.as_mut().filter(|current| current.old.is_none() || new_default.is_some()) {
+        (current.content, current.has_default) = (Content::FromOld(history.latest(&own)), target.has_default);
     }
     [Some(target), previous, current, follower(|column| &column.changed_at)].into_iter().flatten().collect()
 }
@@ -148,41 +186,16 @@ fn judge_drop(old: &Table, new: &Table, role: Role, column: &Col, review: &mut R
     let goes_with_history =
         new.spec.history.is_none() && matches!(role, Role::ValidFrom | Role::ValidTo | Role::Version);
     if role.is_attribute() {
-        columns::judge_drop("columns", column, review);
+        let is_lookup = old.spec.lookups().any(|lookup| lookup.name == column.label);
+        columns::judge_drop(if is_lookup { "lookups" } else { "columns" }, column, review);
     } else if !can_be_worked_out && !goes_with_history {
         let place = match role {
             Role::DurableKey => "durable_key",
             Role::InferredAt => "inferred",
             Role::Type2Previous | Role::Type3Previous | Role::Type3ChangedAt => "columns",
+            _ if role.is_audit() => "audit",
             _ => "history",
         };
         review.lose(&[place], &format!("the column `{}`", column.label), "name it in the new spec");
-    }
-}
-
-/// The current version takes its member's last source row. With `effective_at`, any other takes the last of its own time.
-fn fill(old: &Table, new: &Table, filled: &[Col]) -> Fill {
-    let spec = &new.spec;
-    let is_dated = spec.source.effective_at.is_some() && old.has(Role::ValidFrom);
-    let dating = dimension::rows::dating(new);
-    let is_its_row = old.is_current("dim").map(|is_current| {
-        let tick = old.sql.cut("src.effective_at", old.spec.grain);
-        if is_dated { format!("({is_current} OR ({}))", old.covers("dim", &tick)) } else { is_current }
-    });
-    let conditions = [
-        Some(old.key.equals("dim", new.key.columns.iter().map(|column| column.on("src")))),
-        is_its_row,
-        old.flag_is(Role::InferredFlag, "dim", false),
-        spec.delete_column().map(|_| "src.is_delete = 0".into()),
-    ];
-
-    let read = new.key.columns.iter().chain(filled).map(|column| column.name.as_str());
-    let read: HashSet<_> = read.chain(dating.iter().map(String::as_str)).chain(["effective_at", "is_delete"]).collect();
-    Fill {
-        source: dimension::rows::source(new).judged(|name| read.contains(name)).query(),
-        stored_rows: if is_dated { old.dated_rows(old.relation()) } else { old.current_rows() },
-        row_key: old.row_identity(),
-        conditions: conditions.into_iter().flatten().collect(),
-        dating: dating.clone(),
     }
 }

@@ -3,60 +3,70 @@
 use std::collections::{HashMap, HashSet};
 
 use super::change::{Change, Content, Target};
-use super::columns;
 use super::review::Review;
 use super::rows::{Fill, Rows};
-use crate::model::{Fact, Lookup, Missing};
+use super::{columns, fact_key};
+use crate::model::{Fact, Lookup, Missing, WhenNull};
 use crate::plan::column::Col;
 use crate::plan::fact;
 use crate::plan::fact_table::FactTable;
 use crate::plan::lookup::Join;
-use crate::plan::relation::{Relation, fragment};
+use crate::plan::relation::fragment;
 use crate::plan::table::Table;
 use crate::sql::Session;
 
 /// It runs after the changes of the dimensions.
 pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> Change {
-    // A new field does not compile until it is judged here. The unnamed ones show in the columns or the definitions.
+    // A new field does not compile until it is judged here.
     let Fact {
         name,
+        // These show in the columns or the definitions.
+        surrogate_key: _,
+        key_parts: _,
         key: _,
         columns: _,
         lookups: _,
+        audit: _,
+        load: _,
+        physical: _,
         description: _,
+        // These say only what later loads do.
         source: _,
-        allow_future: _,
-        origin: _,
         filter: _,
         order_by: _,
-        load: _,
         deletes: _,
-        surrogate_key: _,
-        key_parts: _,
-        audit: _,
+        allow_future: _,
+        origin: _,
         dbt: _,
     } = &new.spec;
-    let dialect = new.sql.dialect;
-    columns::is_same_key("key", &old.key.columns, &new.key.columns, dialect, review);
-    let keys = old.key.columns.iter().zip(&new.key.columns);
-    let mut targets: Vec<_> = keys.map(|(old, new)| Target::kept(Some(old), new)).collect();
     let mut rows = Rows::new(name, "fact", &old.key, &new.key);
-
-    let pairs = columns::paired(&Vec::from_iter(&old.columns), &Vec::from_iter(&new.columns), review);
-    for column in &new.columns {
+    let mut targets: Vec<_> = fact_key::surrogate(old, new, &mut rows, review).into_iter().collect();
+    let [was, is] = [old, new].map(|fact| fact.read().collect::<Vec<_>>());
+    let pairs = columns::paired(&was, &is, review);
+    let finds_source_row = fact_key::is_read_alike(old, new, &pairs);
+    for (column, spec) in new.read().zip(new.spec.key.iter().chain(&new.spec.columns)) {
         let mut target = Target::kept(pairs.get(&column.label).copied(), column);
+        let had_default =
+            |before: &Col| old.spec.columns.iter().any(|it| it.name == before.label && it.default.is_some());
+        let default = spec.default.as_ref().filter(|_| !target.old.as_ref().is_some_and(had_default));
         match &target.old {
-            Some(before) => columns::judge_type(before, column, dialect, review),
-            None => target.content = Content::FromOld(rows.source_value(column)),
+            _ if new.spec.is_key_part(&column.label) => fact_key::judge_part(old, &mut target, review),
+            Some(before) => columns::judge_type(before, column, new.sql.dialect, review),
+            None if finds_source_row => target.content = Content::FromOld(rows.source_value(column)),
+            None => {}
         }
+        default.into_iter().for_each(|default| target.default_to(&new.sql, "fact", default));
         targets.push(target);
     }
     rows.fill = (!rows.filled.is_empty()).then(|| Fill {
-        source: fact::rows::source(new, Session::Unknown).query(),
-        stored_rows: Relation::from(&old.spec.name).into(),
+        source: fact::rows::source(new, Session::Unknown).judged(|_| true).query(),
+        stored_rows: old.relation().into(),
         row_key: old.key.columns.clone(),
-        conditions: vec![old.key.equals("fact", new.key.columns.iter().map(|column| column.on("src")))],
-        dating: Vec::new(),
+        conditions: [old.key.equals("fact", new.key.values("src"))]
+            .into_iter()
+            .chain(new.spec.deletes.as_ref().map(|_| "src.is_delete = 0".into()))
+            .collect(),
+        dating: new.order.iter().map(|column| column.name.clone()).collect(),
     });
 
     let old_labels = targets.iter().filter_map(|it| Some((it.new.label.clone(), it.old.as_ref()?.label.clone())));
@@ -66,19 +76,53 @@ pub(super) fn change(old: &FactTable, new: &FactTable, review: &mut Review) -> C
     for join in &new.joins {
         let before = pairs.get(&join.column.label);
         let before = before.and_then(|before| old.joins.iter().find(|old| old.column.label == before.label));
-        let mut target = Target::kept(before.map(|before| &before.column), &join.column);
-        if before.is_none_or(|before| !facts.find_the_same(before, join)) {
-            target.content = look_up(before, join, &mut rows, review);
-        }
-        targets.push(target);
+        let content = match before.filter(|before| facts.find_the_same(before, join)) {
+            Some(before) => for_nulls(before, join).map_or(Content::Kept, Content::FromNew),
+            None => look_up(before, join, &mut rows, review),
+        };
+        targets.push(Target { content, ..Target::kept(before.map(|before| &before.column), &join.column) });
+    }
+    for (role, column) in &new.audit {
+        let before = old.audit.iter().find(|(it, _)| it == role).map(|(_, before)| before);
+        before.into_iter().for_each(|before| columns::accept_rename(before, column, review));
+        targets.push(columns::audit(before, column, &new.sql, review));
     }
 
     let carried: HashSet<_> = targets.iter().filter_map(|target| Some(&target.old.as_ref()?.label)).collect();
-    let stored = old.columns.iter().map(|column| ("columns", column)).chain(was.into_iter().map(|it| ("lookups", it)));
-    let dropped: Vec<_> = stored.filter(|(_, column)| !carried.contains(&column.label)).collect();
-    dropped.iter().for_each(|(list, column)| columns::judge_drop(list, column, review));
-    let dropped = dropped.into_iter().map(|(_, column)| column.clone()).collect();
-    Change { name: name.clone(), columns: targets, dropped, row_key: new.key.columns.clone(), rows }
+    let dropped: Vec<_> = old.stored().filter(|column| !carried.contains(&column.label)).cloned().collect();
+    dropped.iter().for_each(|column| judge_drop(old, column, review));
+    let row_key = fact_key::follow(old, new, &targets, &mut rows);
+    Change { name: name.clone(), columns: targets, dropped, row_key, rows }
+}
+
+fn judge_drop(old: &FactTable, column: &Col, review: &mut Review) {
+    let (spec, label) = (&old.spec, &column.label);
+    if spec.lookups.iter().any(|lookup| lookup.name == *label) {
+        columns::judge_drop("lookups", column, review);
+    } else if old.named(label).is_some() {
+        columns::judge_drop(if spec.is_key_part(label) { "key" } else { "columns" }, column, review);
+    } else {
+        let place = if old.audit.iter().any(|(_, it)| it.label == *label) { "audit" } else { "surrogate_key" };
+        review.lose(&[place], &format!("the column `{label}`"), "name it in the new spec");
+    }
+}
+
+/// Gives the stored facts that name no member what a new `when_null` would, as far as they can be told.
+fn for_nulls(old: &Join, new: &Join) -> Option<String> {
+    let key_for_null = |join: &Join| match &join.spec.when_null {
+        Some(WhenNull::Keep) => Some("NULL".into()),
+        Some(WhenNull::Member(name)) => {
+            Some(join.table.key_of(join.table.spec.specials().find(|it| it.name == *name)?, join.returned()))
+        }
+        None => (join.spec.missing != Missing::Fail).then(|| join.unknown_key()),
+    };
+    let is_changed = old.spec.when_null != new.spec.when_null && key_for_null(old) != key_for_null(new);
+    let (key, stored) = (key_for_null(new).filter(|_| is_changed)?, new.column.on("fact"));
+    let is_null = match new.can_repeat() {
+        true => new.table.key.is_null_in(&new.key_values("fact")),
+        false => (old.spec.when_null == Some(WhenNull::Keep)).then(|| format!("{stored} IS NULL"))?,
+    };
+    Some(format!("CASE WHEN {is_null} THEN {key} ELSE {stored} END"))
 }
 
 struct Facts<'a> {
@@ -135,34 +179,31 @@ fn look_up(old: Option<&Join>, new: &Join, rows: &mut Rows, review: &mut Review)
         );
     }
     rows.joins.push(new.clause("fact"));
-    if new.spec.missing != Missing::Fail {
-        return Content::FromNew(new.found_or_unknown());
+    if new.spec.missing == Missing::Fail {
+        let cause = format!("{} has no version to give {label}", new.table.sql.renamed(&new.table.spec.name));
+        rows.stop_if_new(new.is_missing("fact"), "missing_member", &cause);
     }
-    let cause = format!("{} has no version to give {label}", new.table.sql.renamed(&new.table.spec.name));
-    rows.stop_if_new(format!("{} IS NULL", new.found()), "missing_member", &cause);
-    Content::FromNew(new.found())
+    Content::FromNew(new.key("fact"))
 }
 
 /// Points the facts at the versions that stay when `dimension` loses its history. It runs before that.
 pub(super) fn without_old_versions(fact: &FactTable, dimension: &Table) -> Option<Change> {
     let key = dimension.row_key.on("dim");
-    let window = format!("PARTITION BY {} ORDER BY {}", dimension.key.member("dim"), dimension.latest_first());
+    let window = format!("PARTITION BY {} ORDER BY {}", dimension.stored_member("dim"), dimension.latest_first());
     let select = format!(
         "(SELECT {key} AS old_key, FIRST_VALUE({key}) OVER ({window} ROWS UNBOUNDED PRECEDING) AS new_key FROM "
     );
     let successors = fragment![select, dimension.relation(), " AS dim)"];
     let mut rows = Rows::new(&fact.spec.name, "fact", &fact.key, &fact.key);
-    let kept = |column: &Col| Target::kept(Some(column), column);
-    let mut columns: Vec<_> = fact.key.columns.iter().chain(&fact.columns).map(kept).collect();
-    for Join { table, spec, column, alias, .. } in &fact.joins {
-        let mut target = kept(column);
-        if table.spec.name == dimension.spec.name && !spec.returns_durable_key {
-            let on = format!(" AS {alias}\n    ON {alias}.old_key = {}", column.on("fact"));
-            rows.joins.push(fragment!["LEFT JOIN ", successors.clone(), on]);
-            target.content = Content::FromNew(format!("COALESCE({alias}.new_key, {})", column.on("fact")));
-        }
-        columns.push(target);
+    let mut columns: Vec<_> = fact.stored().map(|column| Target::kept(Some(column), column)).collect();
+    for target in &mut columns {
+        let is_moved = |it: &&Join| it.table.spec.name == dimension.spec.name && !it.spec.returns_durable_key;
+        let mut moved = fact.joins.iter().filter(is_moved);
+        let Some(Join { column, alias, .. }) = moved.find(|it| it.column.label == target.new.label) else { continue };
+        let on = format!(" AS {alias}\n    ON {alias}.old_key = {}", column.on("fact"));
+        rows.joins.push(fragment!["LEFT JOIN ", successors.clone(), on]);
+        target.content = Content::FromNew(format!("COALESCE({alias}.new_key, {})", column.on("fact")));
     }
-    let (name, row_key) = (fact.spec.name.clone(), fact.key.columns.clone());
+    let (name, row_key) = (fact.spec.name.clone(), fact_key::follow(fact, fact, &columns, &mut rows));
     (!rows.joins.is_empty()).then(|| Change { name, columns, dropped: Vec::new(), row_key, rows })
 }

@@ -3,9 +3,11 @@
 use super::change::Content;
 use super::review::Review;
 use super::rows::{Pass, Rows};
+use super::specials;
 use super::types::converted;
 use crate::model::{BEGINNING, DataType, Dates, End, FlagValues, Role};
 use crate::plan::table::Table;
+use crate::plan::varchar;
 use crate::sql::{any, join};
 
 const FROM_THE_FIRST: &str = "ROWS UNBOUNDED PRECEDING";
@@ -34,7 +36,7 @@ impl History<'_> {
     }
 
     fn member(&self) -> String {
-        self.old.key.member("dim")
+        self.old.stored_member("dim")
     }
 
     /// Where only a flag marks the current version, the others are in the order of their keys.
@@ -79,7 +81,9 @@ impl History<'_> {
         let before = self.rows.add_numbered(Pass::Placed, "before", format!("LAG({value}) OVER ({in_order})"));
         // A value from the source has a collation of its own, and T-SQL refuses to compare two that differ.
         let is_text = matches!(data_type, DataType::String(_));
-        let compared = if is_text { self.new.sql.sorted(&before, data_type) } else { before.clone() };
+        let is_varchar = !varchar::of_dimension(self.old).is_empty();
+        let wide = if is_varchar { self.new.sql.cast(&before, &DataType::String(None)) } else { before.clone() };
+        let compared = if is_text { self.new.sql.sorted(&wide, data_type) } else { before.clone() };
         let differs = self.new.sql.differs(value, &compared, data_type);
         let run = format!("SUM(CASE WHEN {differs} THEN 1 ELSE 0 END) OVER ({in_order} {FROM_THE_FIRST})");
         let run = self.rows.add_numbered(Pass::Counted, "run", run);
@@ -90,11 +94,18 @@ impl History<'_> {
 
     fn durable_key(&mut self) -> String {
         let order = self.old.key.order("dim");
-        let Some(is_real) = self.old.is_not_unknown("dim") else {
+        let specials: Vec<_> = self.new.spec.specials().map(|it| (specials::is_its_row(self.old, it), it)).collect();
+        if specials.is_empty() {
             return self.rows.add(Pass::Placed, "member", format!("DENSE_RANK() OVER (ORDER BY {order})"));
-        };
-        let rank = format!("DENSE_RANK() OVER (PARTITION BY CASE WHEN {is_real} THEN 1 ELSE 0 END ORDER BY {order})");
-        format!("CASE WHEN {is_real} THEN {} ELSE -1 END", self.rows.add(Pass::Placed, "member", rank))
+        }
+        let is_special = join(specials.iter().map(|(is_its_row, _)| is_its_row.clone()), " OR ");
+        let rank =
+            format!("DENSE_RANK() OVER (PARTITION BY CASE WHEN {is_special} THEN 0 ELSE 1 END ORDER BY {order})");
+        let highest = specials.iter().filter_map(|(_, member)| member.number()).max().filter(|key| *key > 0);
+        let rank =
+            self.rows.add(Pass::Placed, "member", rank) + &highest.map(|it| format!(" + {it}")).unwrap_or_default();
+        let arms = specials.iter().map(|(is_its_row, member)| format!("WHEN {is_its_row} THEN {}", member.key.0));
+        format!("CASE {} ELSE {rank} END", join(arms, " "))
     }
 
     fn flag(&mut self, role: Role) -> Option<String> {

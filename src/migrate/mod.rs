@@ -10,12 +10,16 @@ mod columns;
 mod conventions;
 mod dimension;
 mod fact;
+mod fact_key;
+mod fill;
 mod history;
+mod physical;
 mod review;
 mod rows;
 mod script;
 mod side;
 mod side_tables;
+mod specials;
 mod stamping;
 mod types;
 
@@ -25,6 +29,7 @@ use std::sync::Arc;
 use minijinja::context;
 
 pub(crate) use self::accept::accept;
+use self::physical::ForeignKeys;
 use self::review::Review;
 pub(crate) use self::review::{Options, Rename};
 use self::script::Script;
@@ -46,7 +51,8 @@ pub(crate) fn script(old: &Project, new: &Project, dialect: Dialect, options: &O
     let mut review = Review::new(options);
     conventions::of_projects(&old, &new, &mut review);
     let (script, stamping) = (Script::new(&macros), Stamping::new(&old, &new, &options.renames));
-    let mut migration = Migration { old: &old, new: &new, review, script, stamping, stores: BTreeSet::new() };
+    let (stores, foreign_keys) = Default::default();
+    let mut migration = Migration { old: &old, new: &new, review, script, stamping, stores, foreign_keys };
 
     let dimensions: BTreeMap<_, _> = old.dimensions.iter().map(|it| (old.sql.table(&it.spec.name), it)).collect();
     for table in &new.dimensions {
@@ -63,8 +69,9 @@ pub(crate) fn script(old: &Project, new: &Project, dialect: Dialect, options: &O
         }
     }
 
-    let Migration { review, mut script, stamping, .. } = migration;
+    let Migration { review, mut script, stamping, foreign_keys, .. } = migration;
     let losses: Vec<_> = review.finish()?.iter().map(|loss| new.sql.comment(loss)).collect();
+    foreign_keys.add_to(&new.sql, &mut script)?;
     let locked = stamping.add_to(&mut script)?;
     let (has_facts, has_procedures) = (!new.facts.is_empty(), new.sql.has_procedures());
     Ok(macros.finish(context! { accepts => false, losses, has_facts, has_procedures, ..script.finish(&locked) })?)
@@ -78,6 +85,7 @@ struct Migration<'a> {
     stamping: Stamping<'a>,
     /// The key stores that have had their turn. Specs share them.
     stores: BTreeSet<String>,
+    foreign_keys: ForeignKeys,
 }
 
 impl Migration<'_> {
@@ -87,7 +95,8 @@ impl Migration<'_> {
         self.script.statements(&format!("Make {name}."), &self.new.emitter.statements(table, File::Create)?);
         self.define_views(table)?;
         self.stamping.note_new(table);
-        self.define_load(None, table)
+        self.define_load(None, table)?;
+        physical::grant(&self.new.sql, &mut self.script, None, table)
     }
 
     fn dimension(&mut self, old: &Arc<Table>, new: &Arc<Table>) -> Done {
@@ -97,12 +106,22 @@ impl Migration<'_> {
         }
         let (before, after) = (Outline::of_dimension(old), Outline::of_dimension(new));
         let change = dimension::change(old, new, &mut self.review);
+        physical::judge(&new.sql, &change, &before, &after, &mut self.review);
         let side_table = side_tables::seen(old, new, &change, &mut self.review);
+        let positions = side_tables::positions(old, new, &mut self.review);
         let store = side_tables::store(old, new).filter(|store| self.stores.insert(new.sql.table(&store.name)));
         let loses_history = old.spec.history.is_some() && new.spec.history.is_none();
         let facts = self.old.facts.iter().filter(|_| loses_history);
 
+        let types = |table: &Outline| {
+            table
+                .own()
+                .map(|it| it.columns.iter().map(|it| (it.name.clone(), it.type_name.clone())).collect::<Vec<_>>())
+        };
+        let was: BTreeMap<_, _> = types(&before).into_iter().flatten().collect();
+        let is_retyped = |(name, now): (String, String)| was.get(&name).is_some_and(|then| *then != now);
         let has_new_views = change.alters_columns(&new.sql)
+            || types(&after).into_iter().flatten().any(is_retyped)
             || self.old.emitter.statements(&before, File::Views)?
                 != self.new.emitter.statements(&after, File::Views)?;
         for (fact, change) in facts.filter_map(|fact| Some((fact, fact::without_old_versions(fact, old)?))) {
@@ -114,25 +133,30 @@ impl Migration<'_> {
         if has_new_views {
             self.script.release_views(old, loses_history)?;
         }
-        for change in [Some(change), side_table, store].iter().flatten() {
+        for change in [Some(change), side_table, positions, store].iter().flatten() {
             self.script.change(change, &before.definitions, &after.definitions)?;
         }
         self.script.add_and_drop_tables(&before.definitions, &after.definitions)?;
         if has_new_views {
             self.define_views(&after)?;
         }
-        self.define_load(Some(&before), &after)?;
-        self.stamping.follow(before, after);
-        Ok(())
+        self.finish(before, after)
     }
 
     fn fact(&mut self, old: &FactTable, new: &FactTable) -> Done {
         self.review.turn_to(&new.sql.renamed(&new.spec.name), &old.spec.origin, &new.spec.origin);
         let change = fact::change(old, new, &mut self.review);
         let (before, after) = (Outline::of_fact(old), Outline::of_fact(new));
+        physical::judge(&new.sql, &change, &before, &after, &mut self.review);
         self.script.turn_to(&new.spec.name, &new.zone, &Stamp::of_fact(new));
         self.script.change(&change, &before.definitions, &after.definitions)?;
+        self.finish(before, after)
+    }
+
+    fn finish(&mut self, before: Outline, after: Outline) -> Done {
         self.define_load(Some(&before), &after)?;
+        physical::grant(&self.new.sql, &mut self.script, Some(&before), &after)?;
+        self.foreign_keys.follow(&before, &after);
         self.stamping.follow(before, after);
         Ok(())
     }
@@ -148,6 +172,10 @@ impl Migration<'_> {
         let load = self.new.emitter.statements(new, File::Load)?;
         if self.new.sql.has_procedures() && Some(&load) != old_load.as_ref() {
             self.script.statements(&format!("Define the load of {}.", self.new.sql.renamed(&new.table)), &load);
+        }
+        if old.is_some_and(|old| old.load.takes_run_id()) && !new.load.takes_run_id() {
+            let statements = self.new.emitter.drop_run_id(&[&new.table])?.unwrap_or_default();
+            self.script.statements("Drop the load that took a run id.", &statements);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
+use serde::Serialize;
 
 use crate::emit::templates::value;
 use crate::model::TableName;
@@ -43,6 +44,14 @@ pub(super) struct Fill {
     pub dating: Vec<String>,
 }
 
+#[derive(Clone, Serialize)]
+struct Offered {
+    value: String,
+    exact: String,
+    /// With `unchanged_when`: 1 in the rows that state it.
+    is_stated: Option<String>,
+}
+
 #[derive(Clone)]
 pub(super) struct Rows {
     pub alias: &'static str,
@@ -52,6 +61,9 @@ pub(super) struct Rows {
     passes: BTreeMap<Pass, BTreeMap<String, String>>,
     /// The columns that come from the source.
     pub filled: Vec<Col>,
+    /// What each stored row takes from its source row, `src`, and the joins that those values read.
+    offered: Vec<Offered>,
+    pub source_joins: Vec<Fragment>,
     pub fill: Option<Fill>,
     /// Which stored rows stay, if not all.
     pub kept: Option<String>,
@@ -63,9 +75,9 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(table: &TableName, alias: &'static str, old_key: &Key, new_key: &Key) -> Self {
-        let (passes, filled, fill, kept, joins, old_faults, new_faults) = Default::default();
+        let (passes, filled, offered, source_joins, fill, kept, joins, old_faults, new_faults) = Default::default();
         let (keys, table) = ([old_key.clone(), new_key.clone()], new_key.sql.renamed(table).to_string());
-        Self { alias, keys, table, passes, filled, fill, kept, joins, old_faults, new_faults }
+        Self { alias, keys, table, passes, filled, offered, source_joins, fill, kept, joins, old_faults, new_faults }
     }
 
     fn sql(&self) -> &Sql {
@@ -86,8 +98,15 @@ impl Rows {
 
     /// The source's value of a new column, where [`Self::fill`] finds one.
     pub fn source_value(&mut self, column: &Col) -> String {
+        self.offer(column, column.on("src"))
+    }
+
+    /// The same, if `value` is what the source row gives the column.
+    pub fn offer(&mut self, column: &Col, value: String) -> String {
         self.filled.push(column.clone());
-        let value = format!("{}.dimgen_new_{}", self.alias, self.filled.len());
+        let exact = self.sql().exact(&value, &column.data_type);
+        self.offered.push(Offered { value, exact, is_stated: column.is_stated.clone() });
+        let value = format!("{}.dimgen_new_{}", self.alias, self.offered.len());
         if self.filled.len() == 1 {
             // What a load would refuse in a source row.
             let (sql, problem) = (self.sql(), format!("{}.dimgen_source_problem", self.alias));
@@ -96,6 +115,18 @@ impl Rows {
             self.stop_if_old(format!("{}.dimgen_disputed = 1", self.alias), "duplicate_key", "source rows disagree");
         }
         value
+    }
+
+    /// Whether the source has no row for the stored one.
+    pub fn lacks_source(&self) -> String {
+        format!("{}.dimgen_disputed IS NULL", self.alias)
+    }
+
+    /// A guard on the source row that a stored one takes its values from.
+    pub fn stop_if_offered(&mut self, condition: &str, code: &str, cause: &str) {
+        let value = format!("CASE WHEN {condition} THEN 1 ELSE 0 END");
+        self.offered.push(Offered { exact: value.clone(), value, is_stated: None });
+        self.stop_if_old(format!("{}.dimgen_new_{} = 1", self.alias, self.offered.len()), code, cause);
     }
 
     /// A guard on the stored row.
@@ -123,7 +154,8 @@ impl Rows {
             context! { name => pass.name(), columns => value(&columns) }
         });
         let guards = |faults: &[Value], key: &Key| {
-            let offender = self.sql().concatenate([String::new(), key.text(" for ", self.alias)]);
+            let named = (!key.columns.is_empty()).then(|| key.text(" for ", self.alias));
+            let offender = self.sql().concatenate([String::new()].into_iter().chain(named));
             context! { faults => faults.to_vec(), offender }
         };
         context! {
@@ -140,17 +172,26 @@ impl Rows {
     fn fill_values(&self, fill: &Fill, source: Option<String>) -> Value {
         let row_key: Vec<_> = fill.row_key.iter().map(|column| column.on(self.alias)).collect();
         let dating = || fill.dating.iter().map(|name| format!("src.{name}"));
-        let exact = self.filled.iter().map(|column| self.sql().exact(&column.on("src"), &column.data_type));
+        let same_row = fill.row_key.iter().zip(1..).map(|(column, place)| {
+            same(self.sql(), column, &format!("offered.dimgen_key_{place}"), &column.on(self.alias))
+        });
         let latest_first: Vec<_> = dating().map(|column| column + " DESC").collect();
         context! {
             source,
             stored_rows => value(&fill.stored_rows),
             on => fill.conditions.join("\n    AND "),
-            columns => self.filled.iter().map(|column| column.on("src")).collect::<Vec<_>>(),
+            columns => value(&self.offered),
+            joins => value(&self.source_joins),
+            same_row => same_row.collect::<Vec<_>>(),
             order => if latest_first.is_empty() { &row_key } else { &latest_first }.join(", "),
             same_moment => join(row_key.iter().cloned().chain(dating()), ", "),
-            exact_values => join(exact, ", "),
+            exact_values => join(self.offered.iter().map(|it| it.exact.clone()), ", "),
             row_key,
         }
     }
+}
+
+/// Whether two values of a column that tells rows apart are the same.
+pub(super) fn same(sql: &Sql, column: &Col, left: &str, right: &str) -> String {
+    if column.is_nullable { sql.same_or_null(left, right, &column.data_type) } else { format!("{left} = {right}") }
 }

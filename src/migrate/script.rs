@@ -27,13 +27,15 @@ pub(super) struct Script<'a> {
     /// The specs that have a step, and those whose tables it alters or writes.
     pub touched: BTreeSet<TableName>,
     pub altered: BTreeSet<TableName>,
+    /// The tables that no foreign key may stand in the way of, as SQL names them.
+    pub unsettled: BTreeSet<String>,
 }
 
 impl<'a> Script<'a> {
     pub fn new(macros: &'a Macros) -> Self {
         let sql = &macros.emitter.sql;
-        let (steps, owner, zone, stamp, touched, altered) = Default::default();
-        Self { sql, macros, steps, owner, zone, stamp, touched, altered }
+        let (steps, owner, zone, stamp, touched, altered, unsettled) = Default::default();
+        Self { sql, macros, steps, owner, zone, stamp, touched, altered, unsettled }
     }
 
     pub fn turn_to(&mut self, table: &TableName, zone: &TimeZone, stamp: &Stamp) {
@@ -72,12 +74,14 @@ impl<'a> Script<'a> {
             context! { zone => self.zone.as_str(), ..alteration.values(&self.macros.emitter)? },
         );
         let (works, in_place) = (alteration.needs_work_table(), !alteration.is_rebuilt());
+        self.unsettled.extend(alteration.unsettles_keys().then_some(name));
         let call = |script: &mut Self, is_needed: bool, name: &str, comment: &str| {
             if is_needed { script.call(&change.name, comment, name, values.clone()) } else { Ok(()) }
         };
 
         let comment = format!("This fails if {label} has columns beyond its spec, which would be lost.");
-        call(self, !in_place, "count_columns", &comment)?;
+        let is_rewritten = alteration.is_rewritten();
+        call(self, !in_place || is_rewritten, "count_columns", &comment)?;
         call(
             self,
             works,
@@ -88,8 +92,15 @@ impl<'a> Script<'a> {
         call(self, !in_place, "replace_table", &format!("Make {label} anew."))?;
         call(self, !in_place, "copy_back", "Copy its rows back, keys included.")?;
         call(self, in_place, "alter", &format!("Change the columns of {label}."))?;
-        call(self, in_place && change.rows.kept.is_some(), "delete_rows", "Delete the versions that are not current.")?;
-        call(self, in_place && alteration.writes(), "write_back", "Write the new values where they differ.")?;
+        call(
+            self,
+            in_place && is_rewritten,
+            "rewrite",
+            "No lasting key tells its rows apart, so write them all anew.",
+        )?;
+        let by_key = in_place && !is_rewritten;
+        call(self, by_key && change.rows.kept.is_some(), "delete_rows", "Delete the versions that are not current.")?;
+        call(self, by_key && alteration.writes(), "write_back", "Write the new values where they differ.")?;
         if self.steps.len() > first_change && self.owner.clone().is_some_and(|owner| self.altered.insert(owner)) {
             let rest = self.steps.split_off(first_change);
             self.call(&change.name, "Loads refuse the table from here on.", "suspend", self.stamp.clone())?;
@@ -97,8 +108,8 @@ impl<'a> Script<'a> {
         }
         call(self, in_place, "complete", &format!("Complete the definition of {label}."))?;
         call(self, works, "drop_work_table", "Drop the work table.")?;
-        if !new.first_rows.is_empty() && old.first_rows.is_empty() {
-            let comment = format!("Give {label} its unknown member.");
+        if new.first_rows.len() > old.first_rows.len() {
+            let comment = format!("Give {label} its new special members.");
             self.call(&new.table, &comment, "create_table", value(&new.without_stamp()))?;
         }
         Ok(())
@@ -106,17 +117,13 @@ impl<'a> Script<'a> {
 
     /// The side tables that only one spec has. A key store stays, since other specs may share it.
     pub fn add_and_drop_tables(&mut self, before: &[Definition], after: &[Definition]) -> Result<(), Diagnostic> {
-        let seen = self.owner.as_ref().map(|owner| self.sql.table(&self.sql.beside(owner, "", "_seen")));
-        if let Some(name) = seen.filter(|name| named(before, name).is_some() && named(after, name).is_none()) {
+        let beside = |suffix| Some(self.sql.table(&self.sql.beside(self.owner.as_ref()?, "", suffix)));
+        let own = ["_seen", "_position"].map(beside).into_iter().flatten();
+        for name in own.filter(|name| named(before, name).is_some() && named(after, name).is_none()) {
             self.statements("Drop the side table.", &format!("DROP TABLE {name};"));
         }
         for table in after.iter().filter(|table| named(before, &table.name).is_none()) {
-            self.call(
-                &table.table,
-                "Make the side table. Loads fill it from the stored versions.",
-                "create_table",
-                value(table),
-            )?;
+            self.call(&table.table, "Make the side table, which loads fill.", "create_table", value(table))?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::dialect::data::Packaging;
 use crate::emit::script::Emitter;
+use crate::model::load_order;
 use crate::plan::fact_table::FactTable;
 use crate::plan::table::Table;
 use crate::sql::Sql;
@@ -13,6 +14,7 @@ use crate::{Diagnostic, Diagnostics, Dialect, Project, limits};
 pub(super) struct Side {
     pub sql: Arc<Sql>,
     pub emitter: Emitter,
+    /// Each after those that it looks up.
     pub dimensions: Vec<Arc<Table>>,
     pub facts: Vec<FactTable>,
 }
@@ -26,7 +28,8 @@ impl Side {
         }
         let sql = Arc::new(Sql::new(dialect, &project.settings)?);
         limits::check(project, &sql)?;
-        let dimensions = project.dimensions.iter().map(|spec| Table::new(spec, &project.dimensions, &sql)).collect();
+        let in_order = load_order(&project.dimensions).into_iter().filter_map(|index| project.dimensions.get(index));
+        let dimensions = in_order.map(|spec| Table::new(spec, &project.dimensions, &sql)).collect();
         let facts = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, &sql)).collect();
         Ok(Self { emitter: Emitter::new(&sql)?, sql, dimensions, facts })
     }

@@ -66,6 +66,10 @@ impl<'a> Stamping<'a> {
     fn identity(&self, old: &Outline, new: &Outline) -> Result<String, Diagnostic> {
         let mut parts =
             vec![self.old.emitter.statements(old, File::Load)?, self.new.emitter.statements(new, File::Load)?];
+        if parts.first() == parts.last() {
+            parts =
+                vec![self.old.emitter.statements(old, File::Create)?, self.new.emitter.statements(new, File::Create)?];
+        }
         parts.extend(self.renames.iter().map(|Rename { from, to }| format!("{from}={to}")));
         Ok(digest(&parts.join("\n")))
     }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::{DateTime, datetime};
 
 use super::{
-    Audit, Column, DataType, DbtOptions, DeleteColumn, DeleteSignal, Deletes, Lookup, Marker, Source, SpecialMember,
-    TableName, Ties,
+    Audit, Column, DataType, DbtOptions, DeleteColumn, DeleteSignal, Deletes, Lookup, Marker, Physical, Source,
+    SpecialMember, TableName, Ties,
 };
 use crate::yaml::Origin;
 
@@ -39,6 +39,7 @@ pub(crate) struct Dimension {
     pub inferred: Option<Inferred>,
     pub deletes: Option<Deletes>,
     pub late: Late,
+    pub physical: Physical,
     pub dbt: DbtOptions,
 }
 

@@ -7,6 +7,7 @@ use super::fit::Fit;
 use super::key::Key;
 use super::relation::{Named, named};
 use super::stamp::Stamp;
+use super::storage::{Access, ForeignKey, Storage};
 use crate::model::{DataType, TableName};
 use crate::sql::{Sql, join};
 
@@ -53,6 +54,9 @@ pub(crate) struct Definition {
     /// Of a spec's own table: its stamp, and what one that has none must be like to get it.
     pub stamp: Option<Stamp>,
     pub fit: Fit,
+    pub storage: Storage,
+    pub foreign_keys: Vec<ForeignKey>,
+    pub access: Access,
 }
 
 /// A row that a table starts with, and how to find that among others.
@@ -82,6 +86,15 @@ pub(crate) struct ColumnDefinition {
     pub numbered_by: Option<Numbering>,
     pub description: Option<String>,
     note: Option<String>,
+    #[serde(skip)]
+    pub label: String,
+    #[serde(skip)]
+    pub data_type: DataType,
+    /// Whether it compares as a key does, and whether it is in a code page.
+    #[serde(skip)]
+    pub is_key: bool,
+    #[serde(skip)]
+    pub is_varchar: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -115,18 +128,45 @@ impl PartialEq for Size {
 
 #[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct Index {
-    name: String,
+    /// As SQL names it, as a literal, and as it is.
+    pub(super) name: String,
+    pub(super) text: String,
+    #[serde(skip)]
+    pub label: String,
     /// Its name in the first release, if that was another.
-    former_name: Option<String>,
-    columns: String,
-    unique: bool,
-    include: Option<String>,
-    filter: Option<String>,
-    /// The stored name of every column that it mentions.
+    pub(super) former_name: Option<String>,
+    pub(super) columns: String,
+    pub unique: bool,
+    pub(super) include: Option<String>,
+    pub(super) filter: Option<String>,
+    /// Whether `physical` asks for it, and no load needs it.
+    pub is_further: bool,
+    /// What it is sorted by, and the stored name of every column that it mentions.
+    #[serde(skip)]
+    pub keyed: Vec<String>,
     #[serde(skip)]
     pub holds: Vec<String>,
     #[serde(skip)]
     pub size: Size,
+}
+
+impl Index {
+    pub(super) fn plain(sql: &Sql, label: &str, keyed: Vec<String>) -> Self {
+        Self {
+            name: sql.name(label),
+            text: sql.text(label),
+            label: label.into(),
+            former_name: None,
+            columns: keyed.join(", "),
+            unique: false,
+            include: None,
+            filter: None,
+            is_further: false,
+            size: Size { columns: keyed.len() },
+            holds: keyed.clone(),
+            keyed,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -181,6 +221,9 @@ impl Definition {
             reserved_keys: None,
             stamp: None,
             fit: Fit::default(),
+            storage: Storage::default(),
+            foreign_keys: Vec::new(),
+            access: Access::default(),
         }
     }
 
@@ -196,6 +239,10 @@ impl Definition {
             numbered_by: None,
             description: None,
             note: None,
+            label: "loads".into(),
+            data_type: DataType::BigInt,
+            is_key: false,
+            is_varchar: false,
         };
         let table = Self::new(sql, &name, Some("Each load updates this row first, so that two cannot both succeed."));
         let row = FirstRow { first_row: vec![named("loads", "0")], is_first_row: None };
@@ -212,15 +259,15 @@ impl Definition {
         self.reserved_keys = column.map(|column| ReservedKeys { column, highest, next: highest.saturating_add(1) });
     }
 
-    /// The same, for a script that sees to the stamp itself.
+    /// The same, for a script that sees to the stamp and the foreign keys itself.
     pub fn without_stamp(&self) -> Self {
-        Self { stamp: None, ..self.clone() }
+        Self { stamp: None, foreign_keys: Vec::new(), ..self.clone() }
     }
 
     /// Whether the two differ at most in their columns, descriptions and first row.
     pub fn is_built_like(&self, other: &Self) -> bool {
-        (&self.primary_key, &self.indexes, &self.partition, &self.sequence)
-            == (&other.primary_key, &other.indexes, &other.partition, &other.sequence)
+        (&self.primary_key, &self.indexes, &self.partition, &self.sequence, &self.storage.cluster_by)
+            == (&other.primary_key, &other.indexes, &other.partition, &other.sequence, &other.storage.cluster_by)
             && (self.has_identity, self.has_odd_names, self.is_unindexed)
                 == (other.has_identity, other.has_odd_names, other.is_unindexed)
     }
@@ -239,7 +286,7 @@ impl Definition {
         for column in &key.columns {
             let required = is_whole && !column.is_nullable;
             self.collation = self.collation.take().or(column.collation.clone());
-            self.add(&key.sql, column, key.sql.key_type_name(&column.data_type), required, None);
+            self.add_key_part(&key.sql, column, required);
         }
     }
 
@@ -258,7 +305,7 @@ impl Definition {
 
     /// The same, with values that the source gives, and so compared as a business key's are.
     pub(super) fn given_key(&mut self, sql: &Sql, column: &Col) {
-        self.add(sql, column, sql.key_type_name(&column.data_type), true, None);
+        self.add_key_part(sql, column, true);
         self.primary_key(sql, std::slice::from_ref(column));
     }
 
@@ -274,7 +321,16 @@ impl Definition {
             numbered_by,
             description: column.description.as_ref().map(|text| sql.text(text)),
             note: column.description.as_ref().map(|text| sql.comment(text)),
+            label: column.label.clone(),
+            data_type: column.data_type.clone(),
+            is_key: false,
+            is_varchar: false,
         });
+    }
+
+    pub(super) fn add_key_part(&mut self, sql: &Sql, column: &Col, required: bool) {
+        self.add(sql, column, sql.key_type_name(&column.data_type), required, None);
+        self.columns.last_mut().into_iter().for_each(|added| added.is_key = true);
     }
 
     pub(super) fn primary_key(&mut self, sql: &Sql, columns: &[Col]) {
@@ -295,18 +351,17 @@ impl Definition {
         let stored = |column: &&Col| column.stored.clone();
         let parts: Vec<_> = columns.iter().zip(1..).map(|(column, place)| self.indexed(sql, column, place)).collect();
         let (filters, filtered): (Vec<_>, Vec<_>) = plan.filters.into_iter().unzip();
-        let name = |end: &str| sql.name(&sql.beside(&self.table, "ix_", &format!("_{}{end}", plan.what)).table);
+        let name = |end: &str| sql.beside(&self.table, "ix_", &format!("_{}{end}", plan.what)).table;
         // The first release folded by the database's locale. Under another name, a deploy adds the index that loads use.
         let is_renamed = key.ignores_case() && sql.can().expression_indexes;
         self.indexes.push(Index {
-            name: name(if is_renamed { "_lower" } else { "" }),
-            former_name: is_renamed.then(|| name("")),
-            columns: parts.join(", "),
+            former_name: is_renamed.then(|| sql.name(&name(""))),
             size: Size { columns: columns.len() + plan.include.len() },
             unique: plan.unique,
             include: (!plan.include.is_empty()).then(|| join(plan.include.iter().map(stored), ", ")),
             filter: (!filters.is_empty()).then(|| filters.join(" AND ")),
             holds: columns.iter().chain(&plan.include).chain(&filtered).map(stored).collect(),
+            ..Index::plain(sql, &name(if is_renamed { "_lower" } else { "" }), parts)
         });
     }
 

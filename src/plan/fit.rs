@@ -6,6 +6,7 @@ use super::column::Col;
 use super::key::Key;
 use super::table::Table;
 use crate::model::{DataType, FlagValues, Grain, Role};
+use crate::sql::join;
 
 /// All SQL here is over the stored row `dim`.
 #[derive(Clone, Default, Serialize)]
@@ -66,6 +67,7 @@ impl Fit {
         let marked = fit.flag(table, Role::CurrentFlag, "current_flag");
         fit.flag(table, Role::DeletedFlag, "deleted_flag");
         fit.flag(table, Role::InferredFlag, "inferred_flag");
+        fit.special_names(table);
         let is_open = table.is_open("dim", true);
         if let Some(end) = table.one(Role::ValidTo) {
             fit.zone = Some(table.sql.text(&table.spec.time_zone.name));
@@ -98,6 +100,18 @@ impl Fit {
         let is_neither = format!("{name} NOT IN ({}, {})", sql.text(&yes), sql.text(&no));
         self.refuse(table, is_neither, &format!("{} is ", column.label), name, &format!(", not {yes} or {no}"));
         Some(sql.text(&yes))
+    }
+
+    /// Such a row is the special member under another key, or a member that no load could reach.
+    fn special_names(&mut self, table: &Table) {
+        let named = table.named_specials(&table.key.values("dim"));
+        let arms =
+            named.iter().map(|(member, is_named)| format!("WHEN {is_named} THEN {}", table.sql.text(&member.name)));
+        if !named.is_empty() {
+            self.found.push(Found { name: "special", value: format!("CASE {} END", join(arms, " ")) });
+            let (before, after) = ("the business key of ", " is in a row with another key");
+            self.refuse(table, "special IS NOT NULL".into(), before, "special", after);
+        }
     }
 
     fn both_marks(&mut self, table: &Table, yes: &str, is_open: &str) {

@@ -6,12 +6,14 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::column::Col;
 use super::fact_table::FactTable;
 use super::table::Table;
+use super::varchar;
 use crate::model::{
     Attribute, Audit, AuditColumn, Column, DataType, Dates, Deletes, Dimension, DurableKey, End, Fact, Flag,
-    FlagValues, Grain, History, Inferred, KeyMatch, KeyStrategy, Lookup, Missing, Role, Rule, SpecialMember, TableName,
-    UNKNOWN,
+    FlagValues, Grain, History, Inferred, KeyMatch, KeyStrategy, Lookup, Missing, Role, Rule, SpecialMember,
+    SurrogateKey, TableName, UNKNOWN,
 };
 use crate::sql::{Sql, join};
 
@@ -126,11 +128,27 @@ impl Meaning<'_> {
         columns.iter().filter(|part| part.nullable).for_each(|part| self.named("nullable_key", &part.name, &[]));
     }
 
+    fn surrogate_key(&mut self, key: Option<&SurrogateKey>, strategy: KeyStrategy) {
+        let strategy = match strategy {
+            KeyStrategy::Identity => "identity",
+            KeyStrategy::Sequence => "sequence",
+            KeyStrategy::MaxPlusOne => "max_plus_one",
+            KeyStrategy::Hash => "hash",
+            KeyStrategy::Given => "given",
+            KeyStrategy::NoKey => return,
+        };
+        key.into_iter().for_each(|key| self.named("surrogate_key", &key.name, &[&key.data_type.to_string(), strategy]));
+    }
+
     fn audit(&mut self, Audit { columns }: &Audit) {
         for AuditColumn { name, role, data_type } in columns {
             let moment = if matches!(role, Role::InsertedAt | Role::InsertedRun) { "inserted" } else { "updated" };
             self.named("audit", name, &[moment, &data_type.to_string()]);
         }
+    }
+
+    fn varchar(&mut self, columns: &[&Col]) {
+        columns.iter().for_each(|column| self.named("varchar", &column.label, &[]));
     }
 
     fn flag(&mut self, what: &str, Flag { name, values }: &Flag) {
@@ -197,6 +215,8 @@ fn dimension(table: &Table) -> Meaning<'_> {
         source: _,
         last_seen: _,
         late: _,
+        // Only `varchar` counts, which decides whether loads guard a column.
+        physical: _,
         dbt: _,
     } = &table.spec;
     let mut meaning = Meaning { sql: &table.sql, lines: vec!["dimension".into()] };
@@ -204,22 +224,16 @@ fn dimension(table: &Table) -> Meaning<'_> {
     if *key_match == KeyMatch::IgnoreCase {
         meaning.add(&["ignore_case"]);
     }
-    let strategy = match table.strategy {
-        KeyStrategy::Identity => "identity",
-        KeyStrategy::Sequence => "sequence",
-        KeyStrategy::MaxPlusOne => "max_plus_one",
-        KeyStrategy::Hash => "hash",
-        KeyStrategy::Given => "given",
-        KeyStrategy::NoKey => "none",
-    };
-    surrogate_key
-        .iter()
-        .for_each(|key| meaning.named("surrogate_key", &key.name, &[&key.data_type.to_string(), strategy]));
+    meaning.surrogate_key(surrogate_key.as_ref(), table.strategy);
     for (lookup, target) in table.spec.lookups().zip(&table.looked_up) {
         let returned = if lookup.returns_durable_key { "durable_key" } else { "surrogate_key" };
         meaning.named("lookup", &lookup.name, &[&target.spec.name.table.to_lowercase(), returned]);
     }
+    // The side table holds no value where a row had a marker.
+    let marked = attributes.iter().filter(|attribute| table.spec.splices() && !attribute.markers.is_empty());
+    marked.for_each(|attribute| meaning.named("marked", &attribute.column.name, &[]));
     meaning.audit(audit);
+    meaning.varchar(&varchar::of_dimension(table));
     if let Some(DurableKey { name, store, read_only: _ }) = durable_key {
         meaning.named("durable_key", name, &[]);
         meaning.optional("store", store.as_ref().map(|store| &store.table), &[]);
@@ -261,25 +275,35 @@ fn dimension(table: &Table) -> Meaning<'_> {
 
 fn fact(fact: &FactTable) -> Meaning<'_> {
     let Fact {
+        surrogate_key,
+        key_parts,
         key,
         columns,
+        audit,
+        // The joins have these.
         lookups: _,
+        // Only `varchar` counts.
+        physical: _,
+        // These say where the table is, or what later loads do.
         origin: _,
         name: _,
         description: _,
         source: _,
-        allow_future: _,
         filter: _,
         order_by: _,
+        allow_future: _,
         load: _,
         deletes: _,
-        surrogate_key: _,
-        key_parts: _,
-        audit: _,
         dbt: _,
     } = &fact.spec;
     let mut meaning = Meaning { sql: &fact.sql, lines: vec!["fact".into()] };
     meaning.key(key);
+    for (part, place) in key_parts.iter().zip(1..).filter(|(part, _)| !key.iter().any(|it| it.name == **part)) {
+        meaning.named("key_lookup", part, &[&format!("{place}")]);
+    }
+    meaning.surrogate_key(surrogate_key.as_ref(), fact.strategy);
+    meaning.audit(audit);
+    meaning.varchar(&varchar::of_fact(fact));
     columns.iter().for_each(|column| meaning.column("column", column, &[]));
     for join in &fact.joins {
         let Lookup {

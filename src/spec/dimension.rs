@@ -5,7 +5,7 @@ use super::history::{self, GIVE_DATES};
 use super::source::GIVE_EFFECTIVE_AT;
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use super::{attribute, audit, dbt, deletes, keys, source, special, surrogate_key};
+use super::{attribute, audit, dbt, deletes, keys, physical, source, special, surrogate_key};
 use crate::model::*;
 use crate::yaml::Origin;
 use crate::yaml::{Content, Node};
@@ -77,6 +77,7 @@ pub(super) fn read(file: Value) -> Option<Dimension> {
         inferred,
         deletes,
         late,
+        physical: physical::read(spec, names),
         dbt: dbt::of_dimension(spec, names),
         name: name?,
         source: source?,

@@ -6,7 +6,7 @@ use super::block::Block;
 use super::lookup::{self, Catalog};
 use super::table::{self, ColumnNames};
 use super::value::Value;
-use super::{audit, dbt, deletes, fact_load, keys, source};
+use super::{audit, dbt, deletes, fact_load, keys, physical, source};
 use crate::diagnostic::suggestion;
 use crate::model::*;
 use crate::yaml::Origin;
@@ -56,6 +56,7 @@ pub(super) fn read(file: Value, catalog: &Catalog) -> Option<Fact> {
     Some(Fact {
         origin: Origin::new(file.node),
         description: spec.read("description", Value::prose),
+        physical: physical::read(spec, names),
         dbt: dbt::of_fact(spec, names),
         name: name?,
         source: source?,

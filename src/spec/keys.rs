@@ -19,6 +19,7 @@ pub(super) const DIMENSION: Keys = &[
     "inferred",
     "deletes",
     "late",
+    "physical",
     "dbt",
     "dimgen",
     "x-",
@@ -103,6 +104,7 @@ pub(super) const FACT: Keys = &[
     "lookups",
     "deletes",
     "audit",
+    "physical",
     "dbt",
     "dimgen",
     "x-",
@@ -115,6 +117,46 @@ pub(super) const FACT_COLUMN: Keys = &["type", "from", "expr", "description", "n
 pub(super) const LOOKUP: Keys =
     &["dimension", "match", "at", "missing", "when_null", "fill", "outside_history", "returns", "rekey", "description"];
 pub(super) const REKEY: Keys = &["days"];
+
+pub(super) const DESIGN: Keys = &[
+    "indexes",
+    "index_lookups",
+    "foreign_keys",
+    "varchar",
+    "columnstore",
+    "compression",
+    "filegroup",
+    "tablespace",
+    "partition_by",
+    "cluster_by",
+    "properties",
+    "run_as",
+    "grants",
+];
+pub(super) const PHYSICAL: Keys = &[
+    "indexes",
+    "index_lookups",
+    "foreign_keys",
+    "varchar",
+    "columnstore",
+    "compression",
+    "filegroup",
+    "tablespace",
+    "partition_by",
+    "cluster_by",
+    "properties",
+    "run_as",
+    "grants",
+    "tsql",
+    "fabric",
+    "postgres",
+    "spark",
+    "duckdb",
+    "dbt",
+];
+pub(super) const INDEX: Keys = &["columns", "name", "unique", "include", "current_only"];
+pub(super) const PARTITION_BY: Keys = &["columns", "method", "scheme"];
+pub(super) const GRANTS: Keys = &["execute", "select"];
 
 pub(super) const DIMENSION_DBT: Keys = &["config", "data_tests", "columns", "snapshot", "take_over"];
 pub(super) const FACT_DBT: Keys = &["config", "data_tests", "columns"];
@@ -138,8 +180,18 @@ pub(super) const SETTINGS: Keys = &[
     "dimgen",
     "x-",
 ];
-pub(super) const DEFAULTS: Keys =
-    &["source", "surrogate_key", "key_match", "history", "unknown_member", "audit", "inferred", "deletes", "late"];
+pub(super) const DEFAULTS: Keys = &[
+    "source",
+    "surrogate_key",
+    "key_match",
+    "history",
+    "unknown_member",
+    "audit",
+    "inferred",
+    "deletes",
+    "late",
+    "physical",
+];
 pub(super) const DIALECT: Keys = &["schemas"];
 pub(super) const TSQL: Keys = &["schemas", "utf8_hashes"];
 pub(super) const SPARK: Keys = &["schemas", "format", "load"];

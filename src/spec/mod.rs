@@ -16,6 +16,7 @@ mod keys;
 mod lookup;
 mod names;
 mod outrigger;
+mod physical;
 mod reader;
 mod report;
 mod schema;

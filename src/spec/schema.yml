@@ -194,6 +194,61 @@ definitions:
       flag: {$ref: "#/definitions/flag"}
       max_percent: {type: [number, boolean], minimum: 0, maximum: 100, description: Refuse a load that deletes a larger share.}
 
+  design: &design
+    type: [boolean, object]
+    description: How the table is built, and who may use it.
+    additionalProperties: false
+    properties: &design_keys
+      indexes: {anyOf: [{type: boolean}, &index {$ref: "#/definitions/index"}, {type: array, items: *index}]}
+      index_lookups: {type: boolean, description: An index on each lookup's column.}
+      foreign_keys: {type: boolean, description: A foreign key from each lookup's column to its dimension.}
+      varchar: &names {type: [boolean, string, array], items: *name}
+      columnstore: {type: boolean, description: "SQL Server: a clustered columnstore index."}
+      compression: {enum: [none, row, page, false]}
+      filegroup: *optional
+      tablespace: *optional
+      partition_by: {$ref: "#/definitions/partition_by"}
+      cluster_by: *names
+      properties: {type: [boolean, object], additionalProperties: *value, description: "Storage parameters, or table properties."}
+      run_as: {enum: [caller, owner, false], default: caller, description: Whose rights the load has.}
+      grants: {$ref: "#/definitions/grants"}
+  physical:
+    <<: *design
+    properties:
+      <<: *design_keys
+      tsql: &own_design {$ref: "#/definitions/design"}
+      fabric: *own_design
+      postgres: *own_design
+      spark: *own_design
+      duckdb: *own_design
+      dbt: *own_design
+  index:
+    type: [string, array, object]
+    items: *name
+    additionalProperties: false
+    required: [columns]
+    properties:
+      columns: *names
+      name: *name
+      unique: {type: boolean}
+      include: *names
+      current_only: {type: boolean, description: Index only the current versions.}
+  partition_by:
+    type: [boolean, string, array, object]
+    items: *name
+    additionalProperties: false
+    required: [columns]
+    properties:
+      columns: *names
+      method: {enum: [range, list], default: range, description: For Postgres.}
+      scheme: {<<: *name, description: "For SQL Server: the partition scheme."}
+  grants:
+    type: [boolean, object]
+    additionalProperties: false
+    properties:
+      execute: {<<: *names, description: The roles that may call the load.}
+      select: {<<: *names, description: The roles that may read the table and its views.}
+
   defaults:
     type: object
     description: What every dimension gets unless its spec says otherwise.
@@ -207,6 +262,7 @@ definitions:
       audit: {$ref: "#/definitions/audit"}
       inferred: {$ref: "#/definitions/inferred"}
       deletes: {$ref: "#/definitions/deletes"}
+      physical: {$ref: "#/definitions/physical"}
       late: {enum: [fail, skip, splice], default: fail, description: What happens to a row dated before the member's latest change.}
   dimension:
     additionalProperties: false
@@ -241,6 +297,7 @@ definitions:
       audit: {$ref: "#/definitions/audit"}
       columns: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/fact_column"}}
       lookups: {type: [object, "null"], additionalProperties: {$ref: "#/definitions/lookup"}}
+      physical: {$ref: "#/definitions/physical"}
       dbt: {$ref: "#/definitions/fact_dbt"}
   fact_load:
     type: object

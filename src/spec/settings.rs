@@ -73,7 +73,7 @@ pub(super) fn read(file: Value, home: &Path, read_folder: ReadFolder) -> Setting
     }
     let defaults = block.get("defaults").map(|value| value.block(keys::DEFAULTS));
     let [defaults, fact_defaults] =
-        [keys::DEFAULTS, &["audit"]].map(|keys| defaults.map(|it| known_defaults(it, keys)));
+        [keys::DEFAULTS, &["audit", "physical"]].map(|keys| defaults.map(|it| known_defaults(it, keys)));
     SettingsFile { settings, paths: items("paths").filter_map(path).collect(), defaults, fact_defaults }
 }
 

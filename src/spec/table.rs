@@ -41,6 +41,13 @@ impl ColumnNames {
         self.0.contains_key(&name.to_lowercase())
     }
 
+    /// In lower case, sorted.
+    pub fn all(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.0.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// Where the user named a column so.
     pub fn find(&self, name: &str) -> Option<&Span> {
         self.0.get(&name.to_lowercase())?.as_ref()

@@ -1,5 +1,6 @@
 //! Names and expressions, spelled for one dialect. Users' text becomes SQL here and nowhere else.
 
+mod code_page;
 pub(crate) mod fold;
 mod hash;
 pub(crate) mod layout;
@@ -13,7 +14,7 @@ use std::collections::HashSet;
 pub(crate) use names::folder;
 pub(crate) use reading::Session;
 
-use crate::dialect::data::{Capabilities, DialectData, Limits, Packaging, Spellings, Writing};
+use crate::dialect::data::{Capabilities, DialectData, Limits, Packaging, Physical, Spellings, Writing};
 use crate::model::Settings;
 use crate::{Diagnostic, Dialect};
 
@@ -42,6 +43,10 @@ impl Sql {
 
     pub fn limits(&self) -> &'static Limits {
         &self.data.limits
+    }
+
+    pub fn physical(&self) -> &'static Physical {
+        &self.data.physical
     }
 
     /// The engine's way, as the settings have it.

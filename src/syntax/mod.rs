@@ -5,6 +5,7 @@
 //! That file also lists which of the [`constructs`] the engine has.
 
 mod constructs;
+mod definitions;
 mod duckdb;
 mod postgres;
 mod respell;

@@ -5,7 +5,7 @@ use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 use super::constructs::Construct::*;
 use super::constructs::Support;
 use super::tokens::{self, starts_with};
-use super::{Checked, Fault, Script};
+use super::{Checked, Fault, Script, definitions};
 
 /// Version 13. Extensions can add any operator.
 #[rustfmt::skip]
@@ -39,8 +39,39 @@ pub(super) fn statement(script: &mut Script) -> Checked {
         script.name()?;
         script.expect("IS")?;
         script.expression()
+    } else if script.eat("GRANT|REVOKE") {
+        definitions::privilege(script)
+    } else if definitions::sees_table(script) {
+        create_table(script)
+    } else if ["_", "_ . _", "_ . _ . _"].iter().any(|name| script.sees(&format!("ALTER TABLE {name} SET|RESET"))) {
+        alter_storage(script)
     } else {
         script.statement()
+    }
+}
+
+fn create_table(script: &mut Script) -> Checked {
+    definitions::up_to_options(script, Script::statement)?;
+    if script.eat("PARTITION BY RANGE|LIST|HASH") {
+        script.bracketed_list(Script::expression)?;
+    }
+    if script.eat("WITH") {
+        definitions::options(script)?;
+    }
+    script.eat("ON COMMIT DROP");
+    if script.eat("TABLESPACE") { script.name() } else { Ok(()) }
+}
+
+fn alter_storage(script: &mut Script) -> Checked {
+    script.expect("ALTER TABLE")?;
+    script.name()?;
+    if script.eat("RESET") {
+        script.bracketed_list(Script::name)
+    } else if script.eat("SET TABLESPACE|SCHEMA") {
+        script.name()
+    } else {
+        script.expect("SET")?;
+        if script.eat("LOGGED|UNLOGGED") { Ok(()) } else { definitions::options(script) }
     }
 }
 

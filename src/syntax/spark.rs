@@ -124,6 +124,8 @@ fn alter_table(script: &mut Script) -> Checked {
         alter_column(script)
     } else if script.eat("SET TBLPROPERTIES") {
         script.bracketed_list(property)
+    } else if script.eat("UNSET TBLPROPERTIES IF EXISTS") {
+        script.bracketed_list(|script| script.string().map(drop))
     } else if script.eat("CLUSTER BY") {
         if script.eat("NONE") { Ok(()) } else { script.bracketed_list(Script::name) }
     } else if script.eat("ADD CONSTRAINT") {

@@ -6,7 +6,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 use super::constructs::Construct::*;
 use super::constructs::Support;
 use super::tokens::{self, is};
-use super::{Checked, Script, Widths};
+use super::{Checked, Script, Widths, definitions};
 use crate::Dialect;
 
 /// SQL Server 2016. A query may also have what came up to 2025.
@@ -62,6 +62,7 @@ fn batch(script: &mut Script) -> Checked {
         } else if sees_variable(script) {
             script.list(variable)?;
         }
+        script.eat("WITH EXECUTE AS OWNER|CALLER|SELF");
         script.expect("AS")?;
         some_steps(script)
     } else if script.eat("CREATE|ALTER VIEW") || script.eat("CREATE OR ALTER VIEW") {
@@ -152,12 +153,33 @@ fn statement(script: &mut Script) -> Checked {
         script.name()
     } else if script.eat("ALTER TABLE") {
         alter_table(script)
+    } else if script.eat("GRANT|REVOKE") {
+        definitions::privilege(script)
+    } else if definitions::sees_table(script) {
+        definitions::up_to_options(script, Script::statement)?;
+        storage(script)
+    } else if script.eat("CREATE CLUSTERED COLUMNSTORE INDEX") {
+        script.name()?;
+        script.expect("ON")?;
+        script.name()?;
+        storage(script)
     } else if script.sees("CREATE INDEX") || script.sees("CREATE UNIQUE INDEX") {
         script.statement()?;
         if script.eat("WITH") { script.bracketed_list(Script::expression) } else { Ok(()) }
     } else {
         script.statement()
     }
+}
+
+/// Where a table or an index goes, and its options.
+fn storage(script: &mut Script) -> Checked {
+    if script.eat("ON") {
+        script.name()?;
+        if script.sees("(") {
+            script.bracketed_list(Script::name)?;
+        }
+    }
+    if script.eat("WITH") { definitions::options(script) } else { Ok(()) }
 }
 
 fn sees_variable(script: &Script) -> bool {
@@ -268,6 +290,13 @@ fn alter_table(script: &mut Script) -> Checked {
     script.eat("WITH CHECK|NOCHECK");
     if script.eat("ALTER COLUMN") {
         script.part(Parser::parse_column_def)
+    } else if script.eat("REBUILD") {
+        storage(script)
+    } else if script.sees("ADD CONSTRAINT _ PRIMARY KEY") {
+        script.next();
+        definitions::up_to_options(script, addition)?;
+        script.eat("NOT ENFORCED");
+        storage(script)
     } else if script.eat("DROP COLUMN|CONSTRAINT") {
         script.eat("IF EXISTS");
         script.list(Script::name).map(drop)

@@ -1,4 +1,5 @@
 {% from 'load_all/standard.sql' import from_faults %}
+{% from 'tables/postgres.sql' import grant %}
 
 {% macro started_at() %}v_started_at{% endmacro %}
 
@@ -16,7 +17,7 @@ END IF;
 -- It is one transaction: after an error, or a check that fails, nothing has changed.
 
 CREATE OR REPLACE PROCEDURE {{ all.procedure }}(p_change_date timestamp DEFAULT NULL, p_run_id text DEFAULT NULL)
-LANGUAGE plpgsql
+LANGUAGE plpgsql{{ ' SECURITY DEFINER SET search_path = pg_catalog, pg_temp' if all.access.runs_as_owner else '' }}
 AS {% filter dollar_quoted %}
 DECLARE
     v_started_at {{ all.instant_type }} := {{ all.now }};
@@ -38,4 +39,5 @@ BEGIN
     {% endfor %}
 END;
 {% endfilter %};
+{{ grant(all.access) }}
 {% endmacro %}

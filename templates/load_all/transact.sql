@@ -1,5 +1,6 @@
 {% from 'load_all/standard.sql' import from_faults %}
 {% from 'wrappers/transact.sql' import parameters %}
+{% from 'tables/transact.sql' import grant %}
 
 {% macro started_at() %}@started_at{% endmacro %}
 
@@ -11,7 +12,7 @@
 {{ all.header }}
 -- Each load commits, unless the caller has a transaction.
 
-{{ before }}CREATE OR ALTER PROCEDURE {{ all.procedure }} {{ parameters(true) }} AS
+{{ before }}CREATE OR ALTER PROCEDURE {{ all.procedure }} {{ parameters(true) }}{{ '\nWITH EXECUTE AS OWNER' if all.access.runs_as_owner else '' }} AS
 SET NOCOUNT ON;
 DECLARE @problem nvarchar(2048), @started_at {{ all.instant_type }} = {{ all.now }};
 {% for clock in all.clocks %}
@@ -39,4 +40,7 @@ BEGIN CATCH
     THROW;
 END CATCH;
 GO
+{% if all.access.callers %}
+{{ grant(all.access) }}
+{% endif %}
 {% endmacro %}

@@ -32,7 +32,10 @@ SET VARIABLE dimgen_problem = (SELECT error(MIN(dimgen_problem))
 
 {# An adopted table may have had its keys from anywhere, and may have lost the rows with the highest. #}
 {% macro replace_table(change) %}
-{% if change.table.sequence %}
+{% if change.table.sequence and not change.old_key %}
+CREATE SEQUENCE IF NOT EXISTS {{ change.table.sequence.name }};
+SET VARIABLE dimgen_next_key = setval({{ change.table.sequence.text }}, (SELECT COUNT(*) + 1 FROM {{ change.work_table }}), false);
+{% elif change.table.sequence %}
 -- The sequence goes on after every key that the table has, or that a sequence of its own has given.
 SET VARIABLE dimgen_next_key = setval({{ change.table.sequence.text }}, GREATEST(
     nextval({{ change.table.sequence.text }}),

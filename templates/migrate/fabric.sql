@@ -3,6 +3,8 @@
 {% from 'migrate/standard.sql' import suspend, release_views, count_columns, drop_work_table %}
 {% from 'migrate/transact.sql' import write_back %}
 {% from 'stamps/transact.sql' import settle, refuse_rerun, restamp %}
+{% import 'tables/fabric.sql' as tables %}
+{% from 'tables/fabric.sql' import grant, revoke %}
 {% from 'wrappers/fabric.sql' import create_table %}
 
 {% macro script(script) %}
@@ -41,3 +43,17 @@ DBCC CHECKIDENT ({{ change.table.text }}, RESEED);
 {% endmacro %}
 
 {% macro complete(change) %}{% endmacro %}
+
+{% macro drop_foreign_keys(of) %}
+{% for key in of.foreign_keys %}
+IF EXISTS (
+    SELECT 1 FROM {{ of.table.catalog }}sys.objects
+    WHERE parent_object_id = OBJECT_ID({{ of.table.text }}) AND name = {{ key.text }}
+)
+    ALTER TABLE {{ of.table.name }} DROP CONSTRAINT {{ key.name }};
+{% endfor %}
+{% endmacro %}
+
+{% macro add_foreign_keys(of) %}
+{{ tables.add_foreign_keys(of.table, of.foreign_keys, ' NOT ENFORCED') if of.foreign_keys else '' }}
+{% endmacro %}

@@ -1,8 +1,9 @@
 {% import 'migrate/standard.sql' as standard %}
-{% from 'migrate/standard.sql' import suspend, write_back, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, count_columns, rewrite, write_back, drop_work_table, drop_foreign_keys %}
 {% import 'stamps/postgres.sql' as stamps %}
 {% from 'stamps/postgres.sql' import refuse_rerun, restamp %}
-{% from 'tables/postgres.sql' import create_collation %}
+{% import 'tables/postgres.sql' as tables %}
+{% from 'tables/postgres.sql' import create_collation, grant, revoke %}
 {% from 'wrappers/postgres.sql' import create_table, create_index %}
 
 {% macro script(script) %}
@@ -60,6 +61,17 @@ DROP INDEX IF EXISTS {{ change.schema }}{{ index.name }};
 DROP INDEX IF EXISTS {{ change.schema }}{{ index.former_name }};
 {% endif %}
 {% endfor %}
+{% if change.old_primary_key and change.is_rekeyed %}
+DO {% filter dollar_quoted %}
+DECLARE
+    v_key name := (SELECT conname FROM pg_constraint WHERE conrelid = {{ change.table.text }}::regclass AND contype = 'p');
+BEGIN
+    IF v_key IS NOT NULL THEN
+        EXECUTE format('ALTER TABLE %s DROP CONSTRAINT %I', {{ change.table.text }}, v_key);
+    END IF;
+END;
+{% endfilter %};
+{% endif %}
 {% for name in change.dropped %}
 ALTER TABLE {{ table }} DROP COLUMN {{ name }};
 {% endfor %}
@@ -75,8 +87,17 @@ ALTER TABLE {{ table }} ALTER COLUMN {{ column.name }} DROP NOT NULL;
 {% endif %}
 {% endfor %}
 {{ standard.add_columns(change) }}
+{% if change.unset_properties %}
+ALTER TABLE {{ table }} RESET ({{ change.unset_properties | map(attribute='name') | join(', ') }});
+{% endif %}
 {% if change.is_refilled %}
 ALTER TABLE {{ table }} SET (fillfactor = {{ 90 if change.table.is_overwritten else 100 }});
+{% if change.table.storage.properties %}
+ALTER TABLE {{ table }} SET ({{ tables.properties(change.table.storage.properties) }});
+{% endif %}
+{% endif %}
+{% if change.has_other_tablespace %}
+ALTER TABLE {{ table }} SET TABLESPACE {{ change.table.storage.tablespace or 'pg_default' }};
 {% endif %}
 {% endmacro %}
 
@@ -89,8 +110,15 @@ WHERE NOT EXISTS (SELECT 1 FROM {{ change.work_table }} AS chg WHERE {{ change.u
 {% for column in change.tightened %}
 ALTER TABLE {{ change.table.name }} ALTER COLUMN {{ column.name }} SET NOT NULL;
 {% endfor %}
+{% if change.new_primary_key and change.is_rekeyed %}
+ALTER TABLE {{ change.table.name }} ADD PRIMARY KEY ({{ change.new_primary_key.columns }});
+{% endif %}
 {% for index in change.new_indexes %}
 {{ create_index(change.table, index) }}
 {% endfor %}
 {{ standard.comments(change) }}
+{% endmacro %}
+
+{% macro add_foreign_keys(of) %}
+{{ tables.add_foreign_keys(of.table, of.foreign_keys) if of.foreign_keys else '' }}
 {% endmacro %}

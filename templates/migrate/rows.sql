@@ -17,7 +17,14 @@ dimgen_offered AS (
         {{ column }} AS dimgen_key_{{ loop.index }},
         {% endfor %}
         {% for column in fill.columns %}
-        {{ column }} AS dimgen_new_{{ loop.index }},
+        {% if column.is_stated %}
+        FIRST_VALUE({{ column.value }}) OVER (
+            PARTITION BY {{ fill.row_key | join(', ') }}
+            ORDER BY src.{{ column.is_stated }} DESC, {{ fill.order }} ROWS UNBOUNDED PRECEDING
+        ) AS dimgen_new_{{ loop.index }},
+        {% else %}
+        {{ column.value }} AS dimgen_new_{{ loop.index }},
+        {% endif %}
         {% endfor %}
         CASE WHEN COUNT(*) OVER (PARTITION BY {{ fill.same_moment }})
             > COUNT(*) OVER (PARTITION BY {{ fill.same_moment }}, {{ fill.exact_values }}) THEN 1 ELSE 0 END AS dimgen_disputed,
@@ -26,6 +33,9 @@ dimgen_offered AS (
     FROM {{ fill.stored_rows }} AS {{ alias }}
     JOIN dimgen_source AS src
         ON {{ fill.on }}
+    {% for join in fill.joins %}
+    {{ join }}
+    {% endfor %}
 ),
 dimgen_filled AS (
     SELECT
@@ -37,8 +47,8 @@ dimgen_filled AS (
         offered.dimgen_disputed
     FROM {{ table }} AS {{ alias }}
     LEFT JOIN dimgen_offered AS offered ON offered.dimgen_rank <= 1
-        {% for column in fill.row_key %}
-        AND offered.dimgen_key_{{ loop.index }} = {{ column }}
+        {% for condition in fill.same_row %}
+        AND {{ condition }}
         {% endfor %}
 ),
 {% set rows.last = 'dimgen_filled' %}

@@ -2,6 +2,7 @@
 {% import 'wrappers/standard.sql' as load %}
 {% from 'migrate/standard.sql' import release_views, count_columns, drop_work_table %}
 {% from 'stamps/spark.sql' import settle, refuse_rerun, restamp, write %}
+{% from 'tables/spark.sql' import properties %}
 {% from 'wrappers/spark.sql' import create_table %}
 
 {% macro script(script) %}
@@ -74,6 +75,14 @@ WHEN MATCHED AND {{ update.conditions[0] }} THEN UPDATE
 {% endmacro %}
 
 {% macro complete(change) %}
+{% if change.unset_properties %}
+ALTER TABLE {{ change.table.name }}
+    UNSET TBLPROPERTIES IF EXISTS ({{ change.unset_properties | map(attribute='text') | join(', ') }});
+{% endif %}
+{% if change.has_other_properties and properties(change.table) %}
+ALTER TABLE {{ change.table.name }}
+    SET TBLPROPERTIES ({{ properties(change.table)[:-2] }});
+{% endif %}
 {% if change.is_redescribed %}
 ALTER TABLE {{ change.table.name }} SET TBLPROPERTIES ('comment' = {{ change.table.description or "''" }});
 {% endif %}

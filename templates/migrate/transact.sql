@@ -44,7 +44,7 @@ IF @problem IS NOT NULL THROW 50000, @problem, 1;
 
 {% macro add_columns(change) %}
 {% for column in change.added %}
-ALTER TABLE {{ change.table.name }} ADD {{ column.name }} {{ column.type }} NULL;
+ALTER TABLE {{ change.table.name }} ADD {{ column.name }} {{ column.type }} {{ 'IDENTITY(1, 1) NOT NULL' if column.numbered_by else 'NULL' }};
 {% endfor %}
 {% endmacro %}
 

@@ -1,5 +1,7 @@
 {% import 'migrate/transact.sql' as transact %}
-{% from 'migrate/standard.sql' import suspend, release_views, drop_work_table %}
+{% from 'migrate/standard.sql' import suspend, count_columns, rewrite, release_views, drop_work_table, drop_foreign_keys %}
+{% import 'tables/tsql.sql' as tables %}
+{% from 'tables/tsql.sql' import grant, revoke %}
 {% from 'migrate/transact.sql' import write_back %}
 {% from 'stamps/transact.sql' import settle, refuse_rerun, restamp %}
 {% from 'wrappers/tsql.sql' import before_definitions, create_table, create_index, describe %}
@@ -30,6 +32,12 @@ ALTER TABLE {{ table }} DROP COLUMN IF EXISTS {{ column.name }};
 {% endfor %}
 {% if change.old_primary_key %}
 ALTER TABLE {{ table }} DROP CONSTRAINT {{ change.old_primary_key.name }};
+{% endif %}
+{% if change.old_columnstore %}
+DROP INDEX IF EXISTS {{ change.old_columnstore }} ON {{ table }};
+{% endif %}
+{% if change.is_recompressed %}
+ALTER TABLE {{ table }} REBUILD WITH (DATA_COMPRESSION = {{ change.table.storage.compression or 'NONE' }});
 {% endif %}
 {% for name in change.dropped %}
 ALTER TABLE {{ table }} DROP COLUMN {{ name }};
@@ -68,16 +76,21 @@ IF EXISTS (SELECT 1 FROM {{ table.catalog }}sys.fn_listextendedproperty(N'MS_Des
 {% for column in change.tightened %}
 ALTER TABLE {{ table.name }} ALTER COLUMN {{ column.name }} {{ column.type }} NOT NULL;
 {% endfor %}
+{# A clustered index takes the rows with it. #}
+{% set place = tables.place(table.storage, '[default]') if change.moves else '' %}
+{% if change.new_columnstore %}
+{{ tables.create_columnstore(table) }}{{ place }};
+{% endif %}
 {% if change.new_primary_key %}
 ALTER TABLE {{ table.name }}
-    ADD CONSTRAINT {{ change.new_primary_key.name }} PRIMARY KEY ({{ change.new_primary_key.columns }});
+    ADD {{ tables.primary_key(table) }}{{ place }};
 {% endif %}
 {% for column in table.computed if change.new_indexes %}
 IF COL_LENGTH({{ table.text }}, N'{{ column.name }}') IS NULL
     ALTER TABLE {{ table.name }} ADD {{ column.name }} AS {{ column.value }};
 {% endfor %}
 {% for index in change.new_indexes %}
-{{ create_index(table, index) }}
+{{ tables.create_missing_index(table, index) if index.is_further else create_index(table, index) }}
 {% endfor %}
 {% if change.is_redescribed or change.described %}
 DECLARE @description nvarchar(3750), @schema sysname = {{ table.schema_text or 'SCHEMA_NAME()' }};
@@ -88,4 +101,8 @@ DECLARE @description nvarchar(3750), @schema sysname = {{ table.schema_text or '
 {{ redescribe(table, column.description, column.text) }}
 {% endfor %}
 {% endif %}
+{% endmacro %}
+
+{% macro add_foreign_keys(of) %}
+{{ tables.add_foreign_keys(of.table, of.foreign_keys, '') if of.foreign_keys else '' }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {% import 'wrappers/transact.sql' as transact %}
 {% import 'stamps/transact.sql' as stamps %}
 {% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment %}
-{% from 'tables/transact.sql' import is_first_row_due %}
+{% from 'tables/transact.sql' import is_first_row_due, add_foreign_keys, grant, revoke %}
 
 {% macro before_definitions() %}{% endmacro %}
 
@@ -22,7 +22,7 @@ BEGIN
         {% endif %}
         {{ column.name }} {{ column.type }} {{ 'IDENTITY' if column.numbered_by else 'NOT NULL' if column.required else 'NULL' }},
         {% endfor %}
-    );
+    ){{ ' WITH (CLUSTER BY (' ~ table.storage.cluster_by ~ '))' if table.storage.cluster_by else '' }};
     {% if table.primary_key %}
     ALTER TABLE {{ table.name }}
         ADD CONSTRAINT {{ table.primary_key.name }}
@@ -52,6 +52,10 @@ GO
 {{ reserved_keys_comment() }}
 DBCC CHECKIDENT ({{ table.text }}, RESEED);
 GO
+{% endif %}
+{% if table.foreign_keys %}
+
+{{ add_foreign_keys(table, table.foreign_keys, ' NOT ENFORCED') }}
 {% endif %}
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% import 'stamps/postgres.sql' as stamps %}
-{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment, index_key %}
+{% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment, index_key, foreign_key, privileges %}
 
 {% macro before_definitions() %}{% endmacro %}
 
@@ -43,12 +43,62 @@ END;
 {% endfilter %};
 {%- endmacro %}
 
+{% macro properties(list) %}
+{% for property in list %}{{ property.name }} = {{ property.value }}{{ '' if loop.last else ', ' }}{% endfor %}
+{% endmacro %}
+
+{% macro first_partition(table) %}
+-- It takes every row, until the table has partitions of your own.
+DO {% filter dollar_quoted %}
+BEGIN
+    IF EXISTS (SELECT 1 FROM pg_partitioned_table WHERE partrelid = {{ table.text }}::regclass)
+        AND NOT EXISTS (SELECT 1 FROM pg_inherits WHERE inhparent = {{ table.text }}::regclass) THEN
+        CREATE TABLE {{ table.storage.partitioning.first_partition }} PARTITION OF {{ table.name }} DEFAULT;
+    END IF;
+END;
+{% endfilter %};
+{%- endmacro %}
+
+{# An adopted table may have them under other names. #}
+{% macro add_foreign_keys(table, keys) %}
+DO {% filter dollar_quoted %}
+BEGIN
+    {% for key in keys %}
+    IF NOT EXISTS (
+        SELECT 1 FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND conkey = ARRAY[attnum]
+        WHERE conrelid = {{ table.text }}::regclass AND confrelid = {{ key.target_text }}::regclass
+            AND ARRAY[attname::text] = parse_ident({{ key.column_name_text }})
+    ) THEN
+        {{ foreign_key(table, key) }};
+    END IF;
+    {% endfor %}
+END;
+{% endfilter %};
+{%- endmacro %}
+
+{% macro grant(access) %}
+{% if access.revokes_public %}
+REVOKE ALL ON PROCEDURE {{ access.procedure }} FROM PUBLIC;
+{% endif %}
+{% if access.schema and (access.callers or access.readers) %}
+GRANT USAGE ON SCHEMA {{ access.schema }} TO {{ (access.callers + access.readers) | unique | join(', ') }};
+{% endif %}
+{{ privileges(access, 'GRANT', 'TO', 'PROCEDURE ' ~ access.procedure) }}
+{% endmacro %}
+
+{% macro revoke(access) %}
+{{ privileges(access, 'REVOKE', 'FROM', 'PROCEDURE ' ~ access.procedure) }}
+{% endmacro %}
+
 {% macro create_table(table) %}
+{% set storage = table.storage %}
+{% set leaves_room = table.is_overwritten and not storage.partitioning
+    and 'fillfactor' not in storage.properties | map(attribute='folded') %}
 {{ create_collation(table) -}}
 {% if table.sequence %}
 CREATE SEQUENCE IF NOT EXISTS {{ table.sequence.name }} AS {{ table.sequence.type }};
 {% endif %}
-{% if table.is_overwritten %}
+{% if leaves_room %}
 -- The room left in each page lets an overwrite skip the indexes.
 {% endif %}
 CREATE TABLE IF NOT EXISTS {{ table.name }} (
@@ -61,7 +111,13 @@ CREATE TABLE IF NOT EXISTS {{ table.name }} (
     {% if table.primary_key %}
     PRIMARY KEY ({{ table.primary_key.columns }})
     {% endif %}
-){{ ' WITH (fillfactor = 90)' if table.is_overwritten else '' }};
+)
+{%- if storage.partitioning %} PARTITION BY {{ storage.partitioning.method }} ({{ storage.partitioning.columns | join(', ') }}){% endif %}
+{%- if leaves_room or storage.properties %} WITH ({{ [('fillfactor = 90' if leaves_room else ''), properties(storage.properties)] | select | join(', ') }}){% endif %}
+{%- if storage.tablespace %} TABLESPACE {{ storage.tablespace }}{% endif %};
+{% if storage.partitioning %}
+{{ first_partition(table) }}
+{% endif %}
 {% if table.stamp %}
 
 {{ stamp_comment() }}
@@ -78,6 +134,9 @@ CREATE TABLE IF NOT EXISTS {{ table.name }} (
 {% if table.reserved_keys %}
 {{ reserved_keys_comment() }}
 {{ reserve_keys(table, table.reserved_keys) }}
+{% endif %}
+{% if table.foreign_keys %}
+{{ add_foreign_keys(table, table.foreign_keys) }}
 {% endif %}
 {% endmacro %}
 

@@ -4,6 +4,14 @@
 
 {% macro before_definitions() %}{% endmacro %}
 
+{# The spec's own come in place of dimgen's. #}
+{% macro properties(table) %}
+{% set stated = table.storage.properties | map(attribute='folded') | list %}
+{% if not table.iceberg and 'delta.isolationlevel' not in stated %}'delta.isolationLevel' = 'Serializable', {% endif %}
+{% if table.has_odd_names and not table.iceberg and 'delta.columnmapping.mode' not in stated %}'delta.columnMapping.mode' = 'name', {% endif %}
+{% for property in table.storage.properties %}{{ property.text }} = {{ property.value }}, {% endfor %}
+{% endmacro %}
+
 {% macro create_table(table, verb='CREATE TABLE IF NOT EXISTS') %}
 {{ verb }} {{ table.name }} (
     {% for column in table.columns %}
@@ -16,11 +24,14 @@ USING {{ 'iceberg' if table.iceberg else 'delta' }}
 {%- if table.partition +%}
 PARTITIONED BY ({{ table.partition }})
 {%- endif %}
+{%- if table.storage.cluster_by +%}
+CLUSTER BY ({{ table.storage.cluster_by }})
+{%- endif %}
 {%- if table.description +%}
 COMMENT {{ table.description }}
 {%- endif %}
-{%- if not table.iceberg +%}
-TBLPROPERTIES ('delta.isolationLevel' = 'Serializable'{{ ", 'delta.columnMapping.mode' = 'name'" if table.has_odd_names else '' }})
+{%- if properties(table) +%}
+TBLPROPERTIES ({{ properties(table)[:-2] }})
 {%- endif %};
 {% if table.stamp %}
 

@@ -53,3 +53,18 @@ INCLUDE ({{ index.include }})
 WHERE {{ index.filter }}
 {%- endif %}
 {% endmacro %}
+
+{% macro foreign_key(table, key) %}
+ALTER TABLE {{ table.name }} ADD CONSTRAINT {{ key.name }}
+    FOREIGN KEY ({{ key.column }}) REFERENCES {{ key.target }} ({{ key.target_column }})
+{%- endmacro %}
+
+{# With `to` as FROM, this takes the grants back. #}
+{% macro privileges(access, verb, to, procedure) %}
+{% if access.callers %}
+{{ verb }} EXECUTE ON {{ procedure }} {{ to }} {{ access.callers | join(', ') }};
+{% endif %}
+{% for name in access.readable if access.readers %}
+{{ verb }} SELECT ON {{ name }} {{ to }} {{ access.readers | join(', ') }};
+{% endfor %}
+{% endmacro %}

@@ -1,7 +1,7 @@
 {% import 'wrappers/transact.sql' as transact %}
 {% import 'stamps/transact.sql' as stamps %}
 {% from 'tables/standard.sql' import stamp_comment, reserved_keys_comment, index_key %}
-{% from 'tables/transact.sql' import is_first_row_due %}
+{% from 'tables/transact.sql' import is_first_row_due, add_foreign_keys, grant, revoke %}
 
 {# Filtered indexes need these. #}
 {% macro before_definitions() %}
@@ -20,6 +20,24 @@ EXEC {{ table.catalog }}sys.sp_addextendedproperty N'MS_Description', @descripti
 {% macro create_index(table, index) %}
 CREATE {{ 'UNIQUE ' if index.unique else '' }}INDEX {{ index.name }}
     {{ index_key(table, index) }};
+{%- endmacro %}
+
+{% macro create_missing_index(table, index) %}
+IF NOT EXISTS (SELECT 1 FROM {{ table.catalog }}sys.indexes WHERE object_id = OBJECT_ID({{ table.text }}) AND name = {{ index.text }})
+    {{ create_index(table, index) }}
+{%- endmacro %}
+
+{% macro place(storage, otherwise) %}
+{% if storage.partitioning %} ON {{ storage.partitioning.scheme }} ({{ storage.partitioning.columns[0] }})
+{%- elif storage.filegroup or otherwise %} ON {{ storage.filegroup or otherwise }}{% endif %}
+{% endmacro %}
+
+{% macro primary_key(table) %}
+CONSTRAINT {{ table.primary_key.name }} PRIMARY KEY {{ 'NONCLUSTERED ' if table.storage.columnstore else '' }}({{ table.primary_key.columns }})
+{%- endmacro %}
+
+{% macro create_columnstore(table) %}
+CREATE CLUSTERED COLUMNSTORE INDEX {{ table.storage.columnstore }} ON {{ table.name }}
 {%- endmacro %}
 
 {% macro reserve_keys(table, keys) %}
@@ -53,16 +71,19 @@ BEGIN
         {%- if column.numbered_by == 'sequence' %} DEFAULT (NEXT VALUE FOR {{ table.sequence.local_name }}){% endif %},
         {% endfor %}
         {% if table.primary_key %}
-        CONSTRAINT {{ table.primary_key.name }} PRIMARY KEY ({{ table.primary_key.columns }})
+        {{ primary_key(table) }}
         {% endif %}
-    );
+    ){{ place(table.storage, none) }}{{ ' WITH (DATA_COMPRESSION = ' ~ table.storage.compression ~ ')' if table.storage.compression else '' }};
+    {% if table.storage.columnstore %}
+    {{ create_columnstore(table) }};
+    {% endif %}
     {% if table.computed %}
     -- The optimiser finds an index on such a column wherever a query has its expression.
     {% endif %}
     {% for column in table.computed %}
     ALTER TABLE {{ table.name }} ADD {{ column.name }} AS {{ column.value }};
     {% endfor %}
-    {% for index in table.indexes %}
+    {% for index in table.indexes if not index.is_further %}
     {{ create_index(table, index) }}
     {% endfor %}
     {% if table.is_unindexed %}
@@ -86,6 +107,12 @@ GO
 {{ stamps.settle(table) }}
 
 {% endif %}
+{% for index in table.indexes if index.is_further %}
+{{ create_missing_index(table, index) }}
+{% if loop.last %}
+GO
+{% endif %}
+{% endfor %}
 {% for row in table.first_rows %}
 
 IF {{ is_first_row_due(dict(table, **row)) }}
@@ -99,6 +126,10 @@ GO
 {{ reserved_keys_comment() }}
 {{ reserve_keys(table, table.reserved_keys) }}
 GO
+{% endif %}
+{% if table.foreign_keys %}
+
+{{ add_foreign_keys(table, table.foreign_keys, '') }}
 {% endif %}
 {% endmacro %}
 

@@ -5,6 +5,9 @@
 
 {% macro load(load) %}
 CREATE OR REPLACE PROCEDURE {{ load.procedure }}(p_change_date timestamp DEFAULT NULL{{ ', p_run_id text DEFAULT NULL' if load.takes_run_id else '' }}) LANGUAGE plpgsql
+{% if load.runs_as_owner is true %}
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+{% endif %}
 SET TimeZone = {{ load.zone }} SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
 {# Left alone the planner compiles too much, compares on one core, and may join on only part of a key. #}
 SET bytea_output = hex SET default_statistics_target = 10
@@ -77,5 +80,8 @@ END;
 {% if load.takes_run_id %}
 
 {{ signatures.add_run_id([load.procedure_text]) }}
+{% endif %}
+{% if load.runs_as_owner is true %}
+REVOKE ALL ON PROCEDURE {{ load.procedure }}(timestamp{{ ', text' if load.takes_run_id else '' }}) FROM PUBLIC;
 {% endif %}
 {% endmacro %}

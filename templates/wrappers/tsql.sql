@@ -5,7 +5,7 @@
 {% macro load(load) %}
 SET ANSI_NULLS, QUOTED_IDENTIFIER ON;
 GO
-CREATE OR ALTER PROCEDURE {{ load.procedure }} {{ transact.parameters(load.takes_run_id) }} AS
+CREATE OR ALTER PROCEDURE {{ load.procedure }} {{ transact.parameters(load.takes_run_id) }}{{ '\nWITH EXECUTE AS OWNER' if load.runs_as_owner is true else '' }} AS
 SET NOCOUNT, XACT_ABORT ON;
 SET DATEFORMAT ymd;
 {{ transact.declarations(load) }}

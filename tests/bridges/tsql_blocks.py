@@ -69,7 +69,8 @@ class Reader:
 
     def step(self) -> Step:
         if self.takes("CREATE OR ALTER PROCEDURE"):
-            name, _, parameters = self.text_until({"AS"}).partition("@")
+            name, _, parameters = self.text_until({"AS", "WITH"}).partition("@")
+            self.takes("WITH EXECUTE AS OWNER")
             self.takes("AS")
             return Procedure(name.strip(), parameters and f"@{parameters}", self.steps())
         if self.takes("IF"):

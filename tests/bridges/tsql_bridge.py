@@ -9,17 +9,22 @@ from sqlglot import exp
 from tsql_blocks import If, Procedure, Step, Try, batches
 from tsql_translation import SETUP, parse, translate
 
-# Session options, locks, indexes and their computed columns, unenforced keys and descriptions change no row.
-# One sequence stands for all.
+# Session options, locks, indexes and their computed columns, unenforced keys, rights and descriptions change
+# no row. Foreign keys are not imitated. One sequence stands for all.
 PASSED_OVER = re.compile(
     r"SET\s+[A-Z_]+[\s,]|DBCC\s|EXEC\s.*(sp_getapplock|sp_addextendedproperty)|CREATE (UNIQUE INDEX|INDEX|SEQUENCE)"
-    r"|ALTER\s.*(NOT\s+ENFORCED|dimgen_lower_)|DROP (PROCEDURE|SEQUENCE)",
+    r"|ALTER\s.*(NOT\s+ENFORCED|dimgen_lower_)|DROP (PROCEDURE|SEQUENCE)"
+    r"|ALTER\s.*FOREIGN KEY|CREATE CLUSTERED COLUMNSTORE|GRANT\s|REVOKE\s",
     re.DOTALL,
 )
 
 CATALOG = """
     CREATE SCHEMA sys;
-    CREATE VIEW sys.columns AS SELECT table_oid AS object_id, column_name AS name FROM duckdb_columns();
+    CREATE VIEW sys.columns AS SELECT table_oid AS object_id, column_index AS column_id, column_name AS name
+        FROM duckdb_columns();
+    CREATE TABLE sys.indexes (object_id bigint, name text);
+    CREATE TABLE sys.objects (parent_object_id bigint, name text);
+    CREATE TABLE sys.foreign_key_columns (parent_object_id bigint, parent_column_id int, referenced_object_id bigint);
     CREATE VIEW sys.sequences AS SELECT CAST(NULL AS bigint) AS object_id, 0 AS current_value WHERE false;
     CREATE MACRO ident_current(name) AS 0;
     SET VARIABLE error = 0;

@@ -1,8 +1,8 @@
 """Turns one T-SQL statement into DuckDB's SQL: sqlglot, and what it leaves out or gets wrong.
 
-Three habits of SQL Server are imitated, because loads must guard against them: the default collation ignores
-letter case, comparisons ignore trailing spaces, and a cast cuts a string to fit. Its warning of a NULL in an
-aggregate is an error here.
+Four habits of SQL Server are imitated, because loads must guard against them: the default collation ignores
+letter case, comparisons ignore trailing spaces, a cast cuts a string to fit, and a varchar holds only Latin-1. Its
+warning of a NULL in an aggregate is an error here.
 """
 
 import logging
@@ -25,6 +25,7 @@ SETUP = """
     CREATE MACRO object_id(name) AS (
         SELECT any_value(table_oid) FROM duckdb_tables() WHERE schema_name || '.' || table_name = name
     );
+    CREATE MACRO in_code_page(a) AS regexp_replace(a, '[^\\x00-\\xff]', '?', 'g');
     CREATE MACRO sysutcdatetime() AS timezone('UTC', now());
     CREATE MACRO switchoffset(instant, utc) AS timezone('UTC', CAST(instant AS timestamptz));
     CREATE MACRO error_message() AS getvariable('error_message');
@@ -80,6 +81,10 @@ def rewrite(node: exp.Expression) -> exp.Expression:
             return exp.DataType.build(TYPES[node.this], dialect="duckdb")
         case exp.Cast() if node.to.is_type(Type.VARCHAR) and node.parent.name == "DATALENGTH":
             return call("encode", exp.Cast(this=node.this.copy(), to=exp.DataType.build("text")))
+        case exp.Cast() if node.to.is_type(Type.VARCHAR) and is_round_trip(node):
+            return call("in_code_page", node.this.this)
+        case exp.Cast() if node.to.is_type(Type.VARBINARY) and isinstance(node.parent, exp.NEQ):
+            return call("encode", node.this)
         case exp.Cast() if node.to.is_type(*exp.DataType.TEXT_TYPES) and node.to.expressions:
             size = node.to.expressions[0].name
             text = call("as_text", node.this)
@@ -127,6 +132,11 @@ def rewrite(node: exp.Expression) -> exp.Expression:
         case exp.Delete() if node.args.get("tables"):
             node.set("tables", None)
     return node
+
+
+def is_round_trip(cast: exp.Cast) -> bool:
+    is_widened = isinstance(cast.parent, exp.Cast) and cast.parent.to.is_type(Type.NVARCHAR)
+    return is_widened and isinstance(cast.this, exp.Collate)
 
 
 def collated(value: exp.Expression, collation: str) -> exp.Expression:

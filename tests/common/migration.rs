@@ -16,11 +16,13 @@ pub struct Migration {
     pub about: String,
     spec: String,
     pub fact: Option<String>,
+    other: Option<String>,
     new_spec: String,
     new_fact: String,
     pub flags: Vec<String>,
     pub source: Vec<String>,
     pub fact_source: Vec<String>,
+    pub other_source: Vec<String>,
     pub before: Vec<Load>,
     pub fails: Option<String>,
     pub again: Option<String>,
@@ -36,6 +38,7 @@ pub struct Load {
     pub at: Option<String>,
     pub rows: Option<Vec<Row>>,
     pub facts: Option<Vec<Row>>,
+    pub other_rows: Option<Vec<Row>>,
 }
 
 pub type Sources = Vec<(&'static str, String)>;
@@ -69,7 +72,8 @@ impl Migration {
 
     fn sources(&self, spec_changes: &str, fact_changes: &str) -> Sources {
         let fact = self.fact.as_ref().map(|fact| ("sales.yml", changed(fact, fact_changes)));
-        [("customer.yml", changed(&self.spec, spec_changes))].into_iter().chain(fact).collect()
+        let other = self.other.clone().map(|spec| ("town.yml", spec));
+        [("customer.yml", changed(&self.spec, spec_changes))].into_iter().chain(fact).chain(other).collect()
     }
 
     /// What `dimgen migrate` prints under the `dimgen.yml` given, once `own` has renamed the schemas.

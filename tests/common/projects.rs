@@ -30,6 +30,13 @@ history: {hash: row_hash, grain: timestamp, time_zone: Europe/Paris}
 unknown_member: true
 "#;
 
+/// Every key of `physical`, in each dialect that has it.
+pub const PHYSICAL: [(&str, &str); 3] = [
+    ("dimgen.yml", include_str!("../spec/physical/dimgen.yml")),
+    ("dim_shop.yml", include_str!("../spec/physical/dim_shop.yml")),
+    ("fact_visits.yml", include_str!("../spec/physical/fact_visits.yml")),
+];
+
 pub fn example_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/retail")
 }
@@ -64,6 +71,7 @@ pub fn every_project(dialect: Dialect) -> Vec<(String, Files)> {
         let spec = OTHER_FEATURES.replace("everything_key", "{name: everything_key, strategy: sequence}");
         sources.push(("sequence", vec![("everything.yml", spec), ("dimgen.yml", "tsql: {utf8_hashes: true}".into())]));
     }
+    sources.push(("physical", PHYSICAL.map(|(file, text)| (file, text.to_owned())).into()));
     let cases = super::case::all();
     sources.extend(cases.iter().map(|case| (case.name.as_str(), case.sources())));
 

@@ -14,6 +14,7 @@ mod limits;
 mod manual;
 mod migrate;
 mod output;
+mod physical;
 mod readable;
 mod refused;
 mod release;

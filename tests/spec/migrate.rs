@@ -30,6 +30,11 @@ fn scripts_are_as_their_snapshots() {
 }
 
 const SPLICE: &str = "source: {table: stg.customer, effective_at: at}\nlate: splice";
+
+fn logged(order: &str) -> String {
+    format!("source: {{table: stg.customer, effective_at: at, {order}}}")
+}
+
 const TWO: &str = "columns: {city: {type: string(40), scd: 2}, size: {type: int, scd: 2}}";
 
 #[test]
@@ -37,7 +42,7 @@ fn a_loss_needs_the_flag_and_is_then_named_in_the_script() {
     let with_size = |size: &str| TWO.replace("{type: int, scd: 2}", size);
     let spliced = |size: &str| format!("{SPLICE}\n{}", with_size(size));
     let lookup = "--columns: {sold_on: date, id: int}";
-    let losses: [(&str, &str); 12] = [
+    let losses: [(&str, &str); 15] = [
         (TWO, ""),
         (TWO, &with_size("{type: smallint, scd: 2}")),
         (TWO, &with_size("{type: int, scd: 1}")),
@@ -49,6 +54,9 @@ fn a_loss_needs_the_flag_and_is_then_named_in_the_script() {
         (SPLICE, "source: {table: stg.customer, effective_at: at}"),
         (&spliced("{type: int, scd: 1}"), &spliced("{type: int, scd: 2}")),
         ("--", "--lookups: DROP"),
+        ("audit: {updated_run: run}", ""),
+        ("--surrogate_key: row_key", "--"),
+        (&logged("sequence: lsn"), &logged("order_by: lsn")),
         (lookup, &format!("{lookup}\nlookups: {{customer_key: {{dimension: dw.dim_customer, match: {{id: id}}}}}}")),
     ];
     let mut messages = String::new();
@@ -66,7 +74,12 @@ fn a_loss_needs_the_flag_and_is_then_named_in_the_script() {
 #[test]
 fn what_cannot_be_migrated_is_refused_by_name_whatever_the_flags() {
     let sequence = |type_name| format!("surrogate_key: {{name: customer_key, type: {type_name}, strategy: sequence}}");
-    let refusals: [(&str, &str); 21] = [
+    let parent = |more| {
+        format!(
+            "durable_key: person\nlookups: {{boss: {{dimension: dw.dim_customer, match: {{id: b}}, scd: 1{more}}}}}"
+        )
+    };
+    let refusals: [(&str, &str); 34] = [
         ("", "dimension: dw.dim_client"),
         ("--", "--NONE"),
         ("", "--NONE--quote: always"),
@@ -88,6 +101,19 @@ fn what_cannot_be_migrated_is_refused_by_name_whatever_the_flags() {
         (SPLICE, &SPLICE.replace("at: at", "at: at, order_by: seq")),
         ("--", "--key: {sale_id: int, line: int}"),
         ("--lookups: DROP", "--"),
+        ("", "unknown_member: {key: 0}"),
+        ("special_members: {lost: {key: -2}}", ""),
+        ("unknown_member: false", "unknown_member: false\nsurrogate_key: false"),
+        ("columns: DROP", "columns: DROP\nsurrogate_key: {name: customer_key, strategy: given, from: k}"),
+        ("audit: {updated_run: run}", "audit: {updated_run: {name: run, type: uuid}}"),
+        (&parent(""), &parent(", returns: durable_key")),
+        (&parent(""), &format!("{}\ncolumns: {{city: {{type: string(40), scd: 1}}}}", parent(""))),
+        ("", &parent(", returns: durable_key")),
+        (&logged("sequence: lsn"), &logged("sequence: [file, lsn]")),
+        (&SPLICE.replace("at: at", "at: at, unchanged_when: same"), SPLICE),
+        ("--surrogate_key: row_key", "--surrogate_key: {name: row_key, strategy: max_plus_one}"),
+        ("--", "--surrogate_key: {name: row_key, strategy: sequence}"),
+        ("--", "--physical: {partition_by: sold_on}"),
     ];
     let refusal = |(old, new)| projects(old, new).run("migrate old new --dialect postgres --allow-loss", 1).stderr;
     snapshot("migrate", "refusals", &refusals.map(refusal).concat());

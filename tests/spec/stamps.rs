@@ -1,6 +1,6 @@
 //! What a stamp is taken of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dimgen::{Dialect, Project};
 
@@ -125,6 +125,50 @@ fn what_needs_no_migration_leaves_the_stamp_alone() {
     let lookup =
         "lookups: {customer_key: {dimension: dw.dim_customer, match: {id: buyer}, at: sold_on, missing: fail}}";
     assert_eq!(stamps("", ""), stamps("", &format!("source: {{table: stg.other}}\n{lookup}")));
+}
+
+#[test]
+fn each_meaning_of_a_warehouse_or_a_feed_has_a_stamp_of_its_own() {
+    let splice = "late: splice\nsource: {table: stg.feed, effective_at: at, unchanged_when: same}";
+    let of_dimension = [
+        "",
+        "unknown_member: {key: 0}",
+        "unknown_member: {values: {id: 0}}",
+        "special_members: {lost: {key: -2}}",
+        "audit: {inserted_at: at}",
+        "audit: {updated_at: at}",
+        "audit: {updated_run: at}",
+        "lookups: {boss: {dimension: dw.dim_customer, match: {id: boss}, scd: 1}}",
+        "columns: {city: {type: string(40), scd: 2}, boss: {type: bigint, scd: 1}}",
+        splice,
+    ];
+    let of_fact = [
+        "",
+        "key: {sale_id: int, customer_key: lookup}",
+        "key: {customer_key: lookup, sale_id: int}",
+        "key: {sale_id: {type: int, nullable: true}, customer_key: lookup}",
+        "key: DROP\nload: append\ncolumns: {sale_id: int, sold_on: date}",
+        "surrogate_key: row_key",
+        "audit: {updated_at: at}",
+    ];
+    let all =
+        of_dimension.map(|it| stamps(it, "")[0].clone()).into_iter().chain(of_fact.map(|it| stamps("", it)[1].clone()));
+    assert_eq!(all.collect::<BTreeSet<_>>().len(), of_dimension.len() + of_fact.len());
+
+    for (dimension, fact) in [
+        ("unknown_member: {values: {city: Unknown}}", "load: append"),
+        ("columns: {city: {type: string(40), scd: 2, expr: upper(city), default: x}}", "load: {replace_by: sold_on}"),
+        ("source: {table: stg.feed, effective_at: at, sequence: lsn, where: ok}", "deletes: {column: gone}"),
+        ("physical: {tsql: {varchar: true}}", "physical: {postgres: {foreign_keys: true}}"),
+    ] {
+        assert_eq!(stamps(dimension, fact), stamps("", ""), "{dimension}");
+    }
+    let on_sql_server = |changes| {
+        let project = Project::from_sources(&[("customer.yml", changed(DIMENSION, changes))]).unwrap();
+        stamp_in(&project, Dialect::Tsql, "dw.dim_customer")
+    };
+    assert_eq!(on_sql_server("physical: {columnstore: true, indexes: city}"), on_sql_server(""));
+    assert_ne!(on_sql_server("physical: {varchar: true}"), on_sql_server(""));
 }
 
 #[test]

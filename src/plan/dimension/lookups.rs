@@ -56,13 +56,13 @@ impl Outrigger {
     }
 
     /// The staged columns that it reads.
-    pub(super) fn inputs(&self) -> impl Iterator<Item = &Col> {
+    pub fn inputs(&self) -> impl Iterator<Item = &Col> {
         let read = self.join.keys.iter().chain(self.join.fill.iter().map(|(_, input)| input));
         read.map(Input::column).chain(&self.on_other_clock)
     }
 
     /// The date at which the row `src` of `table` is looked up, in the other dimension's grain.
-    pub(super) fn date(&self, table: &Table) -> Option<String> {
+    pub fn date(&self, table: &Table) -> Option<String> {
         let (sql, grain) = (&*table.sql, self.join.table.spec.grain);
         self.join.table.spec.dates().filter(|_| !self.is_own)?;
         Some(match (&table.spec.source.effective_at, table.spec.grain, grain) {

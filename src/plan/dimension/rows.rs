@@ -6,6 +6,7 @@ use crate::model::{Attribute, Column, DataType, Marker, Role};
 use crate::plan::column::Col;
 use crate::plan::source::{Reader, Source, or_default};
 use crate::plan::table::Table;
+use crate::plan::varchar;
 
 pub(crate) use super::dating::columns as dating;
 
@@ -52,6 +53,7 @@ pub(crate) fn source(table: &Table) -> Source {
     }
     read_attributes(table).for_each(|(attribute, _)| check_attribute(table, attribute, &mut reader));
     joins.iter().for_each(|lookup| lookup.check_inputs(table, &mut reader));
+    varchar::guard_dimension(table, &mut reader);
     reader.finish()
 }
 

@@ -7,6 +7,7 @@ use crate::model::{Column, KeyStrategy, Role, SpecialMember};
 use crate::plan::column::Col;
 use crate::plan::definition::{Definition, FirstRow, IndexPlan, Numbering};
 use crate::plan::fit::Fit;
+use crate::plan::physical;
 use crate::plan::stamp::Stamp;
 use crate::plan::table::Table;
 use crate::plan::write::Assignment;
@@ -76,6 +77,7 @@ fn dimension(table: &Table) -> Definition {
     definition.is_overwritten = writes::can_overwrite(table) || table.has(Role::Type6) || table.has(Role::LastSeen);
     definition.partition = table.one(Role::CurrentFlag).map(|flag| flag.stored.clone());
     index_key(table, &mut definition);
+    physical::of_dimension(table, &mut definition);
     definition.reserve_keys(spec.specials().filter_map(SpecialMember::number).max().unwrap_or_default());
     (definition.stamp, definition.fit) = (Some(Stamp::of_dimension(table)), Fit::of_dimension(table));
     let row = |member| FirstRow {
@@ -93,7 +95,7 @@ fn is_never_null(table: &Table, column: &Column) -> bool {
 
 fn index_key(table: &Table, definition: &mut Definition) {
     let without_twins = without_nameless_twins(table);
-    if let Some(is_current) = table.current_filter() {
+    if let Some(is_current) = physical::current_filter(table) {
         let filters = [is_current].into_iter().chain(without_twins.clone()).collect();
         definition.index(&table.key, IndexPlan { what: "current", unique: true, filters, ..IndexPlan::default() });
     }

@@ -5,6 +5,7 @@ use crate::plan::column::Col;
 use crate::plan::fact_table::{FactTable, Purpose, Unstored};
 use crate::plan::lookup::Join;
 use crate::plan::source::{IS_DELETE, Reader, Source, or_default};
+use crate::plan::varchar;
 use crate::sql::{Session, Sql};
 
 pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
@@ -46,6 +47,7 @@ pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
         reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
     }
     fact.joins.iter().for_each(|join| check_lookup(sql, join, &mut reader));
+    varchar::guard_fact(fact, &mut reader);
     reader.finish()
 }
 

@@ -6,6 +6,7 @@ use crate::plan::definition::{Definition, IndexPlan, Numbering};
 use crate::plan::fact_table::FactTable;
 use crate::plan::fit::Fit;
 use crate::plan::key::Key;
+use crate::plan::physical;
 use crate::plan::stamp::Stamp;
 
 pub(crate) fn definitions(fact: &FactTable) -> Vec<Definition> {
@@ -17,9 +18,7 @@ pub(crate) fn definitions(fact: &FactTable) -> Vec<Definition> {
         _ => None,
     };
     fact.surrogate_key.iter().for_each(|key| definition.surrogate_key(sql, key, numbered_by));
-    for part in &fact.read_key {
-        definition.column_as(sql, part, &sql.key_type_name(&part.data_type), !part.is_nullable);
-    }
+    fact.read_key.iter().for_each(|part| definition.add_key_part(sql, part, !part.is_nullable));
     fact.columns.iter().zip(&spec.columns).for_each(|(column, spec)| definition.column(sql, column, !spec.nullable));
     fact.joins.iter().for_each(|join| definition.column(sql, &join.column, !fact.may_be_null(&join.column)));
     fact.audit.iter().for_each(|(_, column)| definition.column(sql, column, false));
@@ -34,6 +33,7 @@ pub(crate) fn definitions(fact: &FactTable) -> Vec<Definition> {
         definition.index(&replaced, IndexPlan { what: "replaced", ..IndexPlan::default() });
     }
     let read_key = Key { sql: fact.sql.clone(), columns: fact.read_key.clone() };
+    physical::of_fact(fact, &mut definition);
     (definition.stamp, definition.fit) = (Some(Stamp::of_fact(fact)), Fit::of_key(&read_key));
     [definition].into_iter().chain(Definition::lock_table(sql, &spec.name)).collect()
 }

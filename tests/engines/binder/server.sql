@@ -8,6 +8,7 @@ CREATE TABLE sys.columns (
     precision tinyint, scale tinyint, collation_name sysname, is_nullable bit, is_identity bit
 );
 CREATE TABLE sys.indexes (object_id int, name sysname, index_id int, is_unique bit, is_primary_key bit);
+CREATE TABLE sys.foreign_key_columns (parent_object_id int, parent_column_id int, referenced_object_id int);
 CREATE TABLE sys.sequences (object_id int, name sysname, current_value sql_variant);
 CREATE TABLE sys.extended_properties (class tinyint, major_id int, minor_id int, name sysname, value sql_variant);
 CREATE TABLE INFORMATION_SCHEMA.COLUMNS (

@@ -12,6 +12,7 @@ crate::scenarios::recipes::recipe_scenarios!(Duckdb);
 crate::scenarios::stamps::stamp_scenarios!(Duckdb);
 
 engine_tests! {
+    adopting_special_rows => crate::scenarios::physical::adopted_special_rows(Duckdb);
     awkward_names => crate::scenarios::names::awkward(Duckdb);
     constructs => crate::scenarios::constructs::run_on(Duckdb);
     untidy_histories => crate::differential::agrees_in_untidy_surroundings(Duckdb, 330..342);

@@ -4,6 +4,7 @@ mod adopting;
 mod faults;
 mod feeds_guide;
 mod limits;
+mod physical;
 mod plans;
 mod surroundings;
 mod transactions;
@@ -45,6 +46,9 @@ engine_tests! {
     work_grows_with_the_batch => plans::work_grows_with_the_batch();
     unchanged_rows_are_not_rewritten => transactions::unchanged_rows_are_not_rewritten();
 
+    physical_foreign_keys => physical::foreign_keys_hold_through_every_load();
+    physical_owner => physical::a_caller_needs_no_right_on_any_table();
+    physical_partitions => physical::partitions_take_the_rows();
     limit_on_columns => limits::widest_tables();
     limit_on_index_columns => limits::widest_key();
     stamp_behind_a_migration => stamps::a_load_that_waits_behind_a_migration();
@@ -54,6 +58,7 @@ engine_tests! {
         "text COLLATE dw.blind",
     );
 
+    adopting_special_rows => crate::scenarios::physical::adopted_special_rows(Postgres);
     adopting_a_dbt_snapshot => adopting::table_of_a_dbt_snapshot();
     adopting_a_dumped_table => adopting::table_from_pg_dump();
     adopting_quoted_names => adopting::table_with_quoted_names();

@@ -19,7 +19,8 @@ pub fn run_all(target: Target, usual: &str) -> Outcome {
 /// The warehouse as it stands before the migration, and the script.
 fn prepare(target: Target, migration: &Migration) -> Outcome<(Warehouse, String)> {
     let mut warehouse = Warehouse::deploy(target, &migration.old())?;
-    for (table, columns) in [("stg.customer", &migration.source), ("stg.sales", &migration.fact_source)] {
+    let Migration { source, fact_source, other_source, .. } = migration;
+    for (table, columns) in [("stg.customer", source), ("stg.sales", fact_source), ("stg.town", other_source)] {
         let columns: Vec<_> = columns.iter().filter_map(|column| column.split_once(' ')).collect();
         if !columns.is_empty() {
             warehouse.create_staging(table, &columns)?;
@@ -66,9 +67,12 @@ pub fn keeps_a_column_of_the_users(target: Target) -> Outcome {
 }
 
 fn load(warehouse: &mut Warehouse, loads: &[Load]) -> Outcome {
-    for Load { at, rows, facts } in loads {
-        let (table, staging) = if rows.is_some() { (DIMENSION, "stg.customer") } else { (FACT, "stg.sales") };
-        warehouse.stage(staging, rows.as_ref().or(facts.as_ref()).ok_or("a load has rows or facts")?)?;
+    for Load { at, rows, facts, other_rows } in loads {
+        let batches =
+            [(DIMENSION, "stg.customer", rows), (FACT, "stg.sales", facts), ("dw.dim_town", "stg.town", other_rows)];
+        let batch = batches.into_iter().find_map(|(table, staging, rows)| Some((table, staging, rows.as_ref()?)));
+        let (table, staging, rows) = batch.ok_or("a load has rows")?;
+        warehouse.stage(staging, rows)?;
         if let Some(at) = at {
             warehouse.load(table, Some(at)).map_err(|failure| failure.during(format!("the load of {at}")))?;
         }
@@ -97,10 +101,17 @@ fn stops(warehouse: &mut Warehouse, script: &str, error: &str) -> Outcome {
 
 const POSTGRES_DEFINITIONS: &str = "
     SELECT concat_ws(' ', relname, attname, format_type(atttypid, atttypmod), attnotnull, attidentity,
-        col_description(attrelid, attnum), obj_description(attrelid), nullif(reloptions, '{fillfactor=100}'))
+        col_description(attrelid, attnum), obj_description(attrelid), pg_get_partkeydef(attrelid),
+        (SELECT string_agg(it, ' ' ORDER BY it) FROM unnest(reloptions) AS it WHERE it <> 'fillfactor=100'))
     FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
-    WHERE relnamespace = 'SCHEMA'::regnamespace AND relkind IN ('r', 'v') AND attnum > 0 AND NOT attisdropped
+    WHERE relnamespace = 'SCHEMA'::regnamespace AND relkind IN ('r', 'p', 'v') AND attnum > 0 AND NOT attisdropped
     UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'SCHEMA'
+    UNION ALL SELECT concat_ws(' ', conname, pg_get_constraintdef(oid)) FROM pg_constraint
+        WHERE connamespace = 'SCHEMA'::regnamespace AND contype = 'f'
+    UNION ALL SELECT concat_ws(' ', relname, grantee::regrole, privilege_type) FROM pg_class, aclexplode(relacl)
+        WHERE relnamespace = 'SCHEMA'::regnamespace AND grantee <> relowner
+    UNION ALL SELECT concat_ws(' ', proname, grantee::regrole) FROM pg_proc, aclexplode(COALESCE(proacl, acldefault('f', proowner)))
+        WHERE pronamespace = 'SCHEMA'::regnamespace AND (grantee <> 0 OR prosecdef)
     UNION ALL SELECT pg_get_functiondef(oid) FROM pg_proc WHERE pronamespace = 'SCHEMA'::regnamespace";
 
 const DUCKDB_DEFINITIONS: &str = "

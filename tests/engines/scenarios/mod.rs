@@ -9,6 +9,7 @@ pub mod hashes;
 pub mod keys;
 pub mod migrations;
 pub mod names;
+pub mod physical;
 pub mod races;
 pub mod recipes;
 pub mod release;

@@ -22,6 +22,7 @@ engine_tests! {
     migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen,names-swap");
     recipe_for_change_tables => crate::scenarios::recipes::sql_server::change_table(TranslatedTsql);
     recipe_for_temporal_tables => crate::scenarios::recipes::sql_server::temporal_table(TranslatedTsql);
+    physical_varchar => crate::scenarios::physical::varchar_loses_nothing(TranslatedTsql);
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(TranslatedTsql);
     selftest_of_fabric_passes => crate::scenarios::selftest::passes(TranslatedFabric, "fact-guards,hash-keys");
     selftest_of_tsql_passes => crate::scenarios::selftest::passes(TranslatedTsql, "every-data,empty-source,row-hash");

@@ -1,0 +1,4 @@
+{% import definitions as engine %}
+{{ header }}
+
+{{ engine.grant(access) }}
