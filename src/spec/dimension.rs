@@ -60,6 +60,7 @@ pub(super) fn read(file: Value) -> Option<Dimension> {
 
     let surrogate_key = surrogate.map(|key| surrogate_key::read(key, surrogate_name.unwrap_or_default(), is_dateless));
     let key_match = [("exact", KeyMatch::Exact), ("ignore_case", KeyMatch::IgnoreCase)];
+    let unknown = special::unknown(spec);
     let mut dimension = Dimension {
         origin: Origin::new(file.node),
         description: spec.read("description", Value::prose),
@@ -85,7 +86,7 @@ pub(super) fn read(file: Value) -> Option<Dimension> {
     };
     surrogate_key::check(stated_key?, &dimension);
     source::check(source_block?, &dimension);
-    special::read(spec, &mut dimension);
+    special::read(spec, unknown, &mut dimension);
     check_replayable(&dimension, conventions);
     Some(dimension)
 }

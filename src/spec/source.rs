@@ -8,6 +8,8 @@ use super::value::Value;
 use super::{keys, table};
 use crate::model::{Column, DataType, Dimension, Source, SourceColumn};
 
+const MOST_ORDER_COLUMNS: usize = 16;
+
 pub(super) const GIVE_EFFECTIVE_AT: &str = "remove it, or name the column that dates each row in `source.effective_at`";
 
 pub(super) fn read(block: Block, business_key: &[Column], is_dateless: bool) -> Option<Source> {
@@ -54,6 +56,10 @@ pub(super) fn order(value: Value) -> Vec<SourceColumn> {
     let (items, mut seen) = (value.items(), HashSet::new());
     if items.is_empty() {
         value.fail::<()>("invalid_value", format!("`{}` has no column", value.key), "name one, or remove it");
+    }
+    if let Some(one_too_many) = items.get(MOST_ORDER_COLUMNS) {
+        let message = format!("`{}` has more than {MOST_ORDER_COLUMNS} columns", value.key);
+        one_too_many.fail::<()>("limit", message, "work one position out of them in a `query`");
     }
     let read = |item: Value| {
         let column = column(item, Value::data_type)?;

@@ -10,9 +10,13 @@ use crate::model::{Column, Constant, DataType, Dimension, KeyMatch, KeyStrategy,
 /// Each load names every one of them.
 const MOST_MEMBERS: usize = 100;
 
+/// `unknown_member`, unless it is off.
+pub(super) fn unknown(spec: Block) -> Option<Value> {
+    spec.get("unknown_member").filter(|value| value.is_map() || value.boolean() == Some(true))
+}
+
 /// Adds them to a dimension that has all else.
-pub(super) fn read(spec: Block, dimension: &mut Dimension) {
-    let unknown = spec.get("unknown_member").filter(|value| value.is_map() || value.boolean() == Some(true));
+pub(super) fn read(spec: Block, unknown: Option<Value>, dimension: &mut Dimension) {
     let others = spec.get("special_members").map(|value| value.entries("NAME: {key, values}")).unwrap_or_default();
     if let Some(one_too_many) = others.get(MOST_MEMBERS) {
         let message = format!("there are more than {MOST_MEMBERS} special members");

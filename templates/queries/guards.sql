@@ -70,7 +70,7 @@ FROM {{ delete_limit.judged }}
 WHERE {{ delete_limit.is_deleting }}
     {% if delete_limit.percent %}
     AND 100.0 * (SELECT COUNT(*) FROM {{ delete_limit.judged }} WHERE {{ delete_limit.is_deleting }})
-        > {{ delete_limit.percent }} * (SELECT COUNT(*) FROM {{ delete_limit.members }} AS dim{{ ' WHERE ' if delete_limit.is_live else '' }}{{ delete_limit.is_live | join(' AND ') }})
+        > {{ delete_limit.percent }} * (SELECT COUNT(*) FROM {{ delete_limit.members }} AS dim{% for condition in delete_limit.is_live %} {{ 'WHERE' if loop.first else 'AND' }} {{ condition }}{% endfor %})
     {% else %}
     AND NOT EXISTS (SELECT 1 FROM {{ stage.source }})
     {% endif %}

@@ -12,7 +12,7 @@ WHERE is_delete = 0
 {% macro stored_rows() %}
 SELECT
     {% for part in stored_member %}
-    {{ part.value }} AS {{ part.name }},
+    {{ part.value }}{{ '' if part.value == 'dim.' ~ part.name else ' AS ' ~ part.name }},
     {% endfor %}
     MAX(dim.{{ durable_key.stored }}) AS {{ durable_key.stored }}
 FROM {{ table }} AS dim
@@ -45,7 +45,7 @@ WHERE src.copy_number <= 1
 {% macro result() %}
 SELECT
     {% for c in keys %}
-    link_1.{{ c.stored }} AS {{ c }},
+    link_1.{{ c.stored }}{{ '' if c.stored == c.name else ' AS ' ~ c }},
     {% endfor %}
     {% for part in former %}
     {% if followed %}

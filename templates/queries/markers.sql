@@ -2,6 +2,16 @@
 {# Late rows are apart from those in time, and each late tick from the others. #}
 {% set apart = 'PARTITION BY ' ~ member('') ~ (', dimgen_late_tick' if is_late else '') %}
 
+{% macro marked() %}
+SELECT
+    src.*,
+    CASE
+        WHEN {{ is_late }} THEN {{ row_tick }}
+    END AS dimgen_late_tick
+FROM {{ batch }} AS src
+LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'src') }}
+{% endmacro %}
+
 {% macro paired() %}
 SELECT
     src.*,
@@ -9,7 +19,7 @@ SELECT
     {% if (is_late and versions) or c.default %}
     CASE
         {% if is_late and versions %}
-        WHEN {{ is_late }} THEN dim_then.{{ c.stored }}
+        WHEN src.dimgen_late_tick IS NOT NULL THEN dim_then.{{ c.stored }}
         {% endif %}
         {% if c.default %}
         WHEN dim.{{ row_key.stored }} IS NULL THEN {{ c.default }}
@@ -20,15 +30,11 @@ SELECT
     dim.{{ c.stored }} AS {{ c.old }},
     {% endif %}
     {% endfor %}
-    {% if is_late %}
-    CASE WHEN {{ is_late }} THEN {{ row_tick }} END AS dimgen_late_tick
-    {% endif %}
-FROM {{ batch }} AS src
+FROM {{ input or batch }} AS src
 LEFT JOIN {{ stage.stored }} AS dim ON {{ same_key('dim', 'src') }}
 {% if is_late and versions %}
 LEFT JOIN {{ versions }} AS dim_then ON {{ same_key('dim_then', 'src') }}
-    AND {{ covers('dim_then', row_tick) }}
-    AND ({{ is_early }})
+    AND {{ covers('dim_then', 'src.dimgen_late_tick') }}
 {% endif %}
 {% endmacro %}
 

@@ -1,17 +1,13 @@
 {% import 'queries/common.sql' as common %}
 
-{% macro listed(member) %}
-{% for part in member %}{{ part.value }} AS {{ part.name }}{{ '' if loop.last else ', ' }}{% endfor %}
-{%- endmacro %}
-
 {% macro result() %}
 {% if redelivered %}
-SELECT DISTINCT {{ listed(members[1]) }}
+SELECT DISTINCT {{ members[1] }}
 {{ into }}FROM {{ stage.source }} AS src
 JOIN {{ redelivered[0] }} AS seen ON {{ same_key('seen', 'src') }}
 WHERE {{ redelivered[1] }}
 {% if late %}
-UNION SELECT {{ listed(members[0]) }}
+UNION SELECT {{ members[0] }}
 {{ common.contradicted(late) }}
 {% endif %}
 {% else %}

@@ -130,7 +130,12 @@ pub(super) fn latest_first(table: &Table, prefix: &str) -> String {
 /// Whether the left values compare so with the right, the first that differs deciding. `last` is `>`, `>=` or `<`.
 pub(super) fn compare(pairs: &[[String; 2]], last: &str) -> String {
     let strictly = last.trim_end_matches('=');
-    let mut pairs = pairs.iter().rev();
-    let innermost = pairs.next().map(|[left, right]| format!("{left} {last} {right}")).unwrap_or_default();
-    pairs.fold(innermost, |rest, [left, right]| format!("({left} {strictly} {right} OR ({left} = {right} AND {rest}))"))
+    let decides = |(index, [left, right]): (usize, &[String; 2])| {
+        let operator = if index + 1 == pairs.len() { last } else { strictly };
+        let equal = pairs.iter().take(index).map(|pair| pair.join(" = "));
+        let all = join(equal.chain([format!("{left} {operator} {right}")]), " AND ");
+        if index == 0 { all } else { format!("({all})") }
+    };
+    let any = join(pairs.iter().enumerate().map(decides), if pairs.len() > 2 { "\n    OR " } else { " OR " });
+    if pairs.len() > 1 { format!("({any})") } else { any }
 }

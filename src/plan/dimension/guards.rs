@@ -8,10 +8,11 @@ use super::positions::PositionTable;
 use super::{compare, dating, heirs, looked_up, markers, rows, scopes};
 use crate::model::{DataType, DeleteSignal, Grain, Late, Role, SourceColumn};
 use crate::plan::action::Action;
+use crate::plan::column::{Col, aliased};
 use crate::plan::guard::{DeleteLimit, GivenKeys, Guard, LateRows};
 use crate::plan::key::Key;
 use crate::plan::query::{Selects, shape};
-use crate::plan::relation::{Named, Relation, Stage, named};
+use crate::plan::relation::{Relation, Stage};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
 use crate::sql::{any, join};
@@ -24,7 +25,7 @@ struct Skipped {
     /// The position table, and whether the row `src` is before its key's position.
     redelivered: Option<(Relation, String)>,
     /// The key of `chg` and of `src`, alike for all spellings.
-    members: [Vec<Named>; 2],
+    members: [String; 2],
 }
 shape!(Skipped, "queries/skipped.sql");
 
@@ -71,7 +72,8 @@ pub(super) fn steps(table: &Arc<Table>, judged: Stage) -> Vec<Step> {
 
 fn skipped(table: &Arc<Table>, late: Option<LateRows>) -> Step {
     let redelivered = PositionTable::of(table).map(|it| ((&it.name).into(), it.compare(table, "<")));
-    let member = |alias| table.key.columns.iter().map(|it| named(&it.name, Key::folded(it, it.on(alias)))).collect();
+    let part = |column: &Col, alias| aliased(Key::folded(column, column.on(alias)), alias, &column.name);
+    let member = |alias| join(table.key.columns.iter().map(|column| part(column, alias)), ", ");
     let comment = match (&late, &redelivered) {
         (_, None) => "The members with a late row to pass over.",
         (None, _) => "The members with a row before their position.",

@@ -1,7 +1,7 @@
 //! A dimension's lookups, and what they read from the source.
 
 use super::dating;
-use super::unstated::{is_stated, unless_delete, unless_marker};
+use super::unstated::{if_stated, unless_delete, unless_marker};
 use crate::model::{DataType, Grain, Lookup, Marker, Missing};
 use crate::plan::column::{Col, Names};
 use crate::plan::lookup::{Input, Join};
@@ -108,7 +108,7 @@ impl Outrigger {
             let are_markers =
                 marked.map(|((from, marker), part)| sql.is_marker(&reader.named(from).sql, marker, &part.data_type));
             let is_marker = join(are_markers, " AND ");
-            reader.stage(name, is_stated(table, is_marker));
+            reader.stage(name, if_stated(table, &is_marker, "1", "0"));
         }
     }
 

@@ -19,8 +19,7 @@ use crate::sql::{any, join};
 struct Markers {
     /// The rows' columns that have no marker.
     others: Vec<String>,
-    /// Whether the row `src` is before the latest version, `dim`, and whether it therefore counts as late.
-    is_early: Option<String>,
+    /// Over the row `src` and its member's latest version, `dim`, if any row can be late.
     is_late: Option<String>,
     row_tick: String,
     versions: Option<Fragment>,
@@ -44,9 +43,9 @@ pub(super) fn step(table: &Arc<Table>) -> Option<Step> {
     });
     let unmarked = table.all(Role::is_attribute).filter(|column| column.is_stated.is_none());
     let others = table.key.columns.iter().chain(unmarked).map(|column| column.name.clone());
+    let can_be_late = is_late.is_some();
     let markers = Markers {
         others: others.chain(table.reason_source().map(|_| "reason".into())).chain(rows::placing(table)).collect(),
-        is_early,
         is_late,
         row_tick,
         versions: spec.dates().map(|_| table.dated_rows(table.relation())),
@@ -56,7 +55,8 @@ pub(super) fn step(table: &Arc<Table>) -> Option<Step> {
     let markers = Selects::new(table, markers);
     let paired = markers.cte(CteName::Paired).about("Set each row beside the stored values that come before it.");
     let counted = markers.cte(CteName::Counted).about("A run starts at each row that states a value.");
-    let query = markers.after([paired].into_iter().chain(spec.is_feed().then_some(counted)));
+    let marked = can_be_late.then(|| markers.cte(CteName::Marked).about("The tick of each late row."));
+    let query = markers.after(marked.into_iter().chain([paired]).chain(spec.is_feed().then_some(counted)));
     Some(Step::derive(Stage::Resolved, "A marker gives way to the member's value before it.", query))
 }
 
@@ -79,7 +79,7 @@ pub(super) fn faults(table: &Table) -> Vec<RowFault> {
         let is_row = table.spec.has_delete_rows().then(|| "src.is_delete = 0".to_owned());
         let is_null = join(is_row.into_iter().chain([format!("{} IS NULL", column.on("src"))]), " AND ");
         let condition = match (table.spec.splices(), is_early(table)) {
-            (true, _) => fragment![is_null, has_no_earlier_value(table, flag)],
+            (true, _) => fragment![is_null, "\n    AND ", has_no_earlier_value(table, flag)],
             (false, Some(_)) => format!("{is_null} AND src.dimgen_late_tick IS NULL").into(),
             (false, None) => is_null.into(),
         };
@@ -89,18 +89,27 @@ pub(super) fn faults(table: &Table) -> Vec<RowFault> {
     table.attributes().filter(|(attribute, _)| is_required(attribute)).filter_map(fault).collect()
 }
 
-/// Conditions to follow another: nothing that the replay will meet states a value by the tick of the row `src`.
+/// Whether nothing that the replay will meet states a value by the tick of the row `src`.
 fn has_no_earlier_value(table: &Table, flag: &str) -> Fragment {
     let (key, side) = (&table.key, SideTable::new(table));
-    let none = |rows: Relation, alias: &str, conditions: Vec<String>| {
-        let conditions = join([key.same(alias, "src")].into_iter().chain(conditions), " AND ");
-        fragment!["\n    AND NOT EXISTS (SELECT 1 FROM ", rows, format!(" AS {alias} WHERE {conditions})")]
+    let none = |rows: Relation, alias: &str, of: &str, conditions: Vec<Fragment>| {
+        let conditions = Fragment::join([key.same(alias, of).into()].into_iter().chain(conditions), " AND ");
+        fragment!["NOT EXISTS (SELECT 1 FROM ", rows, format!(" AS {alias} WHERE "), conditions, ")"]
     };
-    let stored_flag = side.flags.iter().find(|column| column.name == flag).map(|it| format!("{} = 1", it.on("seen")));
-    let is_kept = stored_flag.into_iter().chain([format!("{} <= src.tick", side.tick.on("seen"))]);
+    let by_then = |tick: String| Fragment::from(format!("{tick} <= src.tick"));
+    let in_batch = vec![format!("chg.{flag} = 1").into(), by_then("chg.tick".into())];
+    let kept_flag = side.flags.iter().filter(|column| column.name == flag).map(|it| format!("{} = 1", it.on("seen")));
+    let is_kept = kept_flag.map(Fragment::from).chain([by_then(side.tick.on("seen"))]);
+    // Stored versions are copied only for a member that the side table has not met.
+    let was_seen = |seen: String| format!("({} <= src.tick OR {seen} IS NULL)", table.sql.cut(&seen, table.spec.grain));
     let has_started = table.one(Role::ValidFrom).map(|start| format!("{} <= src.tick", start.on("dim")));
-    let is_stored = has_started.into_iter().chain(table.flag_is(Role::InferredFlag, "dim", false));
-    none(table.batch().into(), "chg", vec![format!("chg.{flag} = 1"), "chg.tick <= src.tick".into()])
-        .then(none((&side.name).into(), "seen", is_kept.collect()))
-        .then(none(Stage::Stored.into(), "dim", is_stored.collect()))
+    let has_started = has_started.or(table.one(Role::LastSeen).map(|seen| was_seen(seen.on("dim"))));
+    let is_real = has_started.into_iter().chain(table.flag_is(Role::InferredFlag, "dim", false)).map(Fragment::from);
+    let is_copied = is_real.chain([none((&side.name).into(), "seen", "dim", Vec::new())]);
+    let all = [
+        none(table.batch().into(), "chg", "src", in_batch),
+        none((&side.name).into(), "seen", "src", is_kept.collect()),
+        none(Stage::Stored.into(), "dim", "src", is_copied.collect()),
+    ];
+    Fragment::join(all, "\n    AND ")
 }

@@ -1,6 +1,6 @@
 //! A dimension's source rows, and what each carries from one stage to the next.
 
-use super::unstated::{is_stated, unless_delete, unless_marker};
+use super::unstated::{if_stated, unless_delete, unless_marker};
 use super::{dating, former_keys, lookups};
 use crate::model::{Attribute, Column, DataType, Marker, Role};
 use crate::plan::column::Col;
@@ -95,11 +95,15 @@ fn read_former_key(table: &Table, mut key: Vec<String>, reader: &mut Reader) {
 
 fn read_attribute(table: &Table, Attribute { column, markers, .. }: &Attribute, staged: &Col, reader: &mut Reader) {
     let (sql, raw, data_type) = (&*table.sql, reader.value(column), &column.data_type);
-    let value = sql.staged(&unless_marker(table, raw.clone(), markers.first(), data_type).sql, data_type);
-    reader.stage(&staged.name, unless_delete(table, or_default(sql, column, value)));
-    if let Some((name, marker)) = staged.is_stated.as_ref().zip(markers.first()) {
-        reader.stage(name, is_stated(table, sql.is_marker(&raw.sql, marker, data_type)));
-    }
+    let value = or_default(sql, column, sql.staged(&raw.sql, data_type));
+    let Some(is_marker) = markers.first().map(|marker| sql.is_marker(&raw.sql, marker, data_type)) else {
+        return reader.stage(&staged.name, unless_delete(table, value));
+    };
+    let is_null_anyway = markers.first() == Some(&Marker::Null) && column.default.is_none();
+    let stated =
+        if is_null_anyway { unless_delete(table, value) } else { if_stated(table, &is_marker, &value, "NULL") };
+    reader.stage(&staged.name, stated);
+    staged.is_stated.iter().for_each(|name| reader.stage(name, if_stated(table, &is_marker, "1", "0")));
 }
 
 fn check_attribute(table: &Table, Attribute { column, markers, .. }: &Attribute, reader: &mut Reader) {

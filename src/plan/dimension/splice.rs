@@ -144,7 +144,11 @@ fn overtaken_values(table: &Arc<Table>) -> Option<Cte> {
         withheld: Some("src.dimgen_instant = src.dimgen_latest_instant".into()),
         join: None,
     };
-    known.cte(table, CteName::HandedOver, "An overtaken row is left out, so it hands its Type 1.5 values over.")
+    known.cte(
+        table,
+        CteName::HandedOver,
+        "An overtaken row is left out, so it hands its values to rows that state none.",
+    )
 }
 
 fn kept_rows(table: &Table, side: &SideTable) -> (Vec<String>, String) {
@@ -161,7 +165,12 @@ pub(super) fn states(table: &Arc<Table>) -> States {
     let orders = side.orders.iter().map(|order| sql.sorted(&order.on("seen"), &order.data_type) + " DESC");
     let by_moment = [side.effective_at.on("seen") + " DESC", side.is_copy.on("seen")];
     let latest_first = join(by_moment.iter().cloned().chain(orders.clone()), ", ");
-    let row_first = side.is_delete.on("seen");
+    let [_, is_delete, is_copy] = side.slot().map(|column| column.on("seen"));
+    // A flagged version is copied as a row and a delete of one moment, and stays a delete.
+    let row_first = match table.has(Role::DeletedFlag) {
+        true => format!("CASE WHEN {is_copy} = 1 THEN 1 - {is_delete} ELSE {is_delete} END"),
+        false => is_delete.clone(),
+    };
     let last_in_tick = match (&spec.deletes, spec.ties()) {
         (None, _) => latest_first.clone(),
         // A row that starts at an end takes the delete back.
@@ -169,17 +178,16 @@ pub(super) fn states(table: &Arc<Table>) -> States {
             join(by_moment.into_iter().chain([row_first]).chain(orders), ", ")
         }
         (_, Some(Ties::DeleteFirst)) => format!("{latest_first}, {row_first}"),
-        _ => format!("{latest_first}, {row_first} DESC"),
+        _ => format!("{latest_first}, {is_delete} DESC"),
     };
     let stated = table.key.columns.iter().chain(side.stated(table)).chain([&side.tick]);
     let read = stated
         .chain(table.has(Role::LastSeen).then_some(&side.effective_at))
         .chain(spec.deletes.as_ref().map(|_| &side.is_delete));
-    let [tick, is_delete, is_copy] = side.slot().map(|column| column.on("seen"));
     let replay = Replay {
         side_table: (&side.name).into(),
         columns: read.map(|column| aliased(column.on("seen"), "seen", &column.name)).collect(),
-        tick,
+        tick: side.tick.on("seen"),
         is_delete,
         is_copy,
         latest_first,

@@ -3,7 +3,6 @@
 use crate::model::{DataType, Marker};
 use crate::plan::source::{IS_DELETE, Raw};
 use crate::plan::table::Table;
-use crate::sql::join;
 
 /// A delete carries only its key.
 pub(super) fn unless_delete(table: &Table, value: String) -> String {
@@ -11,10 +10,11 @@ pub(super) fn unless_delete(table: &Table, value: String) -> String {
     if is_read { format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {value} END") } else { value }
 }
 
-/// 1 where the row states the value, and else 0.
-pub(super) fn is_stated(table: &Table, is_marker: String) -> String {
-    let states_nothing = table.spec.delete_column().map(|_| IS_DELETE.to_owned()).into_iter().chain([is_marker]);
-    format!("CASE {} ELSE 1 END", join(states_nothing.map(|when| format!("WHEN {when} THEN 0")), " "))
+/// `value` where the row is no delete and has no marker, and else `otherwise`.
+pub(super) fn if_stated(table: &Table, is_marker: &str, value: &str, otherwise: &str) -> String {
+    let if_delete =
+        table.spec.delete_column().map(|_| format!("WHEN {IS_DELETE} THEN {otherwise} ")).unwrap_or_default();
+    format!("CASE {if_delete}WHEN {is_marker} THEN {otherwise} ELSE {value} END")
 }
 
 /// The value with NULL for the marker, which no cast or guard must meet.
