@@ -16,15 +16,15 @@ use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Project};
 
 pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics> {
-    let mut found = Vec::new();
+    let (mut found, dimensions) = (Vec::new(), &project.dimensions);
     for spec in &project.dimensions {
-        Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.dimension(spec);
+        Limits { sql, dimensions, owner: &spec.name, origin: &spec.origin, found: &mut found }.dimension(spec);
     }
     for spec in &project.facts {
-        Limits { sql, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
+        Limits { sql, dimensions, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
     }
     if let Some((name, origin)) = project.settings.load_all.as_ref().filter(|_| sql.has_procedures()) {
-        Limits { sql, owner: name, origin, found: &mut found }.stored_table(&["load_all"], name);
+        Limits { sql, dimensions, owner: name, origin, found: &mut found }.stored_table(&["load_all"], name);
     }
     found.extend(indexes::check(project, sql));
     if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
@@ -32,6 +32,7 @@ pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics
 
 struct Limits<'a> {
     sql: &'a Sql,
+    dimensions: &'a [Dimension],
     /// The table that the spec describes.
     owner: &'a TableName,
     origin: &'a Origin,
@@ -115,9 +116,10 @@ impl Limits<'_> {
                 format!("SELECT 1 AS one FROM src WHERE {text}\n"),
                 format!("SELECT 1 AS one FROM src WHERE ({text}\n) AND 1 = 1"),
             ],
-            _ => {
-                [format!("SELECT {text}\n AS one FROM src"), format!("SELECT CAST(({text}\n) AS int) AS one FROM src")]
-            }
+            _ => [
+                format!("SELECT {text}\n AS one FROM src"),
+                format!("SELECT CASE WHEN 1 = 1 THEN {text}\n END AS one FROM src"),
+            ],
         };
         if let Err(Fault { message, .. }) = whole.iter().try_for_each(|query| syntax::check_subquery(dialect, query)) {
             let help = "valid SQL that is refused here can go into a view, named by `source.table`";
@@ -240,6 +242,12 @@ impl Limits<'_> {
         // Spark 3.5 cannot leave a column out of an INSERT into Iceberg, though it can out of a MERGE.
         if sql.is_two_step() && sql.is_iceberg() && spec.inferred.is_some() {
             self.refuse(&["inferred"], "`load: two_step` with inferred members on Iceberg", "use `load: atomic`");
+        }
+        // Between the steps a changed parent has no current row.
+        if sql.is_two_step()
+            && spec.lookups().any(|it| self.dimensions.get(it.dimension).is_some_and(|it| it.name == spec.name))
+        {
+            self.refuse(&["lookups"], "`load: two_step` for a dimension that looks itself up", "use `load: atomic`");
         }
         let has_order =
             spec.history.as_ref().is_none_or(|history| history.dates.is_some() || history.version.is_some());

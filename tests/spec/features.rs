@@ -61,6 +61,35 @@ late: skip
 == `late: splice`
 source: {table: stg.customer, effective_at: changed_at}
 late: splice
+== `source.sequence`
+source: {table: stg.customer, effective_at: changed_at, sequence: [lsn, seq]}
+== `source.effective_until`
+source: {table: stg.customer, effective_at: changed_at, effective_until: ended_at}
+== `source.replaces`
+source: {table: stg.customer, replaces: {id: old_id}}
+== `source.where`, `expr` and `default`
+source: {table: stg.customer, where: id > 0}
+columns: {city: {type: string(40), scd: 2, expr: upper(town), default: None}}
+== `unchanged_when`
+columns: {city: {type: string(40), scd: 2, unchanged_when: same}}
+== `deletes.within`
+deletes: {when_absent: true, within: [city]}
+== `deletes.values` and `ties`
+deletes: {column: op, values: [d], ties: delete_first}
+== Key parts that may be NULL
+business_key: {id: int, branch: {type: int, nullable: true}}
+== Special members
+special_members: {walk_in: {key: -2, values: {city: None}}}
+== `audit`
+audit: {inserted_at: created_at, updated_run: run}
+== Given keys
+surrogate_key: {name: own_key, strategy: given}
+columns: {city: {type: string(40), scd: 1}}
+== No surrogate key
+surrogate_key: false
+unknown_member: false
+== A dimension that looks itself up
+lookups: {parent_key: {dimension: dw.dim_customer, match: {id: parent_id}, scd: 1}}
 == Facts
 -- missing: fail, outside_history: nearest
 == `missing: infer`

@@ -2,7 +2,6 @@
 
 use crate::model::Column;
 use crate::plan::column::Col;
-use crate::plan::key::Key;
 use crate::plan::table::Table;
 use crate::sql::any_in_brackets;
 
@@ -11,9 +10,9 @@ pub(super) struct FormerPart<'a> {
     /// Its place in the key.
     pub index: usize,
     pub part: &'a Column,
-    column: &'a Col,
+    pub column: &'a Col,
     pub from: &'a str,
-    /// As it is staged.
+    /// As it is staged, which is NULL unless it differs from the row's own.
     pub name: String,
 }
 
@@ -41,11 +40,7 @@ pub(super) fn values(table: &Table) -> Vec<String> {
 
 /// Whether the row `src` names a former key that is not its own.
 pub(super) fn is_replacing(table: &Table) -> String {
-    any_in_brackets(parts(table).map(|FormerPart { column, name, .. }| {
-        let (former, own) = (format!("src.{name}"), column.on("src"));
-        let differs = [&former, &own].map(|value| Key::folded(column, value.clone())).join(" <> ");
-        if column.is_nullable { format!("({differs} OR ({former} IS NOT NULL AND {own} IS NULL))") } else { differs }
-    }))
+    any_in_brackets(parts(table).map(|former| format!("src.{} IS NOT NULL", former.name)))
 }
 
 /// Whether the staged row `alias` is of the member that `src` replaces.

@@ -4,6 +4,7 @@ use super::unstated::{if_stated, unless_delete, unless_marker};
 use super::{dating, former_keys, lookups};
 use crate::model::{Attribute, Column, DataType, Marker, Role};
 use crate::plan::column::Col;
+use crate::plan::key::Key;
 use crate::plan::source::{Reader, Source, or_default};
 use crate::plan::table::Table;
 use crate::plan::varchar;
@@ -84,9 +85,11 @@ fn read_former_key(table: &Table, mut key: Vec<String>, reader: &mut Reader) {
     for former in former_keys::parts(table) {
         let (raw, data_type) = (reader.raw(former.from), &former.part.data_type);
         let value = table.sql.staged_key(&raw.sql, data_type);
-        reader.stage(&former.name, unless_delete(table, value.clone()));
         reader.refuse_loss(&raw, data_type, true);
-        key.get_mut(former.index).into_iter().for_each(|own| *own = format!("COALESCE({value}, {own})"));
+        let Some(own) = key.get_mut(former.index) else { continue };
+        let is_own = [&value, own].map(|it| Key::folded(former.column, it.clone())).join(" = ");
+        reader.stage(&former.name, if_stated(table, &is_own, &value, "NULL"));
+        *own = format!("COALESCE({value}, {own})");
     }
     if !table.spec.source.replaces.is_empty() {
         refuse_specials(table, &key, "the former key", reader);

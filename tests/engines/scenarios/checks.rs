@@ -129,3 +129,29 @@ pub fn facts(target: Target) -> Outcome {
     table.fires("[[77, 1, 2026-02-01, 1]]", "wrong_version", "77")?;
     table.fires("[[77, 1, 2026-01-31, 2]]", "wrong_version", "77")
 }
+
+pub fn specials_and_lookups(target: Target) -> Outcome {
+    let spec = format!(
+        "{SPEC}unknown_member: true\nspecial_members: {{walk_in: {{key: -2}}}}\n\
+        lookups: {{parent_key: {{dimension: {DIMENSION}, match: {{id: parent_id}}, scd: 1, when_null: keep}}}}"
+    );
+    let columns = [DATED, &[("parent_key", "bigint")]].concat();
+    let unknown = "[-1, null, null, 1900-01-01, 9999-12-31, true, -1]";
+    let mut table = Corruptible::dimension(target, &spec, &columns, &format!("[{unknown}]"))?;
+    let child = |parent: &str| {
+        format!("[{}, [3, 77, Lyon, 2026-01-01, 9999-12-31, true, {parent}]]", unknown.replacen("-1", "-2", 1))
+    };
+    table.fires(&child("null"), "", "")?;
+    table.fires(&child("99"), "missing_key", "77")?;
+    table.fires("[]", "missing_special_member", "walk_in")
+}
+
+pub fn positions(target: Target) -> Outcome {
+    let spec = SPEC.replace("stg.customer", "stg.customer, effective_at: changed_at, sequence: lsn");
+    let columns = [DATED, &[("last_seen", "timestamp")]].concat();
+    let mut table = Corruptible::dimension(target, &spec, &columns, "[]")?;
+    let positions = format!("{DIMENSION}_position");
+    table.warehouse.create_staging(&positions, &[("id", "int"), ("last_position", "bigint")])?;
+    table.warehouse.stage(&positions, &rows("[[1, 5], [77, 5], [77, 6]]"))?;
+    table.fires("[]", "several_positions", "77")
+}

@@ -43,6 +43,8 @@ macro_rules! logic_scenarios {
             checks_of_exclusive_ends => crate::scenarios::checks::exclusive_ends($target);
             checks_of_current_rows_and_columns => crate::scenarios::checks::current_rows_and_columns($target);
             checks_of_placeholders => crate::scenarios::checks::placeholders($target);
+            checks_of_specials_and_lookups => crate::scenarios::checks::specials_and_lookups($target);
+            checks_of_positions => crate::scenarios::checks::positions($target);
             checks_of_facts => crate::scenarios::checks::facts($target);
             clock_as_change_date => crate::scenarios::dates::clock($target);
             compared_in_the_dimensions_types => crate::scenarios::sources::compared_in_the_dimensions_types($target);

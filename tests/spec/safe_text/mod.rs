@@ -43,12 +43,13 @@ fn seen_by_clients(dialect: Dialect, sql: &str) -> (usize, usize) {
     (variable_mark(dialect).map_or(0, |mark| sql.matches(mark).count()), commands.count())
 }
 
+fn is_stamp(text: &str) -> bool {
+    let digest = text.trim_start_matches("dimgen_stamp_");
+    digest.len() == 8 && digest.chars().all(|digit| digit.is_ascii_hexdigit())
+}
+
 /// A slot's own text must come through unchanged. What is made from it need only be of the same kind.
 fn corresponds(tame: &Texts, expected: &Token, awkward: &Texts, found: &Token) -> bool {
-    let is_stamp = |text: &str| {
-        let digest = text.trim_start_matches("dimgen_stamp_");
-        digest.len() == 8 && digest.chars().all(|digit| digit.is_ascii_hexdigit())
-    };
     match (expected, found) {
         (Token::Bare(expected), Token::Bare(found)) | (Token::Text(expected), Token::Text(found))
             if is_stamp(expected) =>
@@ -79,6 +80,38 @@ fn a_variable_in_any_text_is_refused_or_defused() {
                 Ok(files) => assert!(!files.values().any(|sql| sql.contains(&variable)), "{slot} in {dialect}"),
                 Err(errors) => assert!(errors.iter().all(|error| error.code() == "invalid_name"), "{errors}"),
             }
+        }
+    }
+}
+
+/// Values that the spec gives, in each place where SQL has one.
+#[test]
+fn a_value_stays_one_literal() {
+    let spec = |value: &str| {
+        let value = serde_json::to_string(value).unwrap();
+        let changes = format!(
+            "source: {{table: stg.customer, effective_at: changed_at, unchanged_when: {value}}}\n\
+            business_key: {{id: string}}\n\
+            columns: {{city: {{type: string, scd: 2, default: {value}}}}}\n\
+            deletes: {{column: op, values: [{value}]}}\n\
+            special_members: {{walk_in: {{key: -2, values: {{id: {value}}}}}}}"
+        );
+        Project::from_sources(&[("customer.yml", changed(DIMENSION, &changes))]).unwrap()
+    };
+    let awkward = r#"a'b"c\'; -- $load$ /* {{ d }} {% e %} {0} %s"#;
+    for dialect in SQL_DIALECTS {
+        let [tame, files] = ["tame", awkward].map(|value| spec(value).generate(dialect).unwrap());
+        for (path, sql) in &files {
+            let (expected, found) = (tokens(dialect, &tame[path]), tokens(dialect, sql));
+            for pair in expected.iter().zip(&found) {
+                let corresponds = match pair {
+                    (Token::Text(tame), Token::Text(found)) if tame == "tame" => found == awkward,
+                    (Token::Text(tame) | Token::Bare(tame), _) if is_stamp(tame) => true,
+                    (expected, found) => expected == found,
+                };
+                assert!(corresponds, "{dialect}, {path}: {pair:?}");
+            }
+            assert_eq!(found.len(), expected.len());
         }
     }
 }
