@@ -1,6 +1,6 @@
 //! The deletes that no row spells out: those of ends, of former keys and of absence.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::civil::DateTime;
 
@@ -15,7 +15,7 @@ use crate::value::Value;
 fn delete(rules: &Rules, cause: &Unchecked, key: &Key, at: Moment) -> Unchecked {
     let order = Order { columns: cause.row.order.columns.clone(), is_second: rules.is_second(true) };
     let row = Row { index: cause.row.index, order, ..Row::made_up(at.wall_clock, Content::Delete) };
-    Unchecked { key: key.clone(), at, has_offset: cause.has_offset, end: None, links: BTreeMap::new(), row }
+    Unchecked { key: key.clone(), at, has_offset: cause.has_offset, end: None, row }
 }
 
 /// `source.effective_until`.

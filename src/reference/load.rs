@@ -33,7 +33,6 @@ impl Simulation {
         batch::check_change_date(rules, change_date, Timestamp::now())?;
 
         let (mut rows, first_bad) = batch::read(rules, input, change_date)?;
-        let missing = lookups::resolve(rules, &mut rows, others, date)?;
         batch::check_duplicates(rules, &rows)?;
         first_bad.map_or(Ok(()), Err)?;
         batch::check_keys_and_dates(rules, &rows, change_date)?;
@@ -45,10 +44,10 @@ impl Simulation {
         for (identity, arrivals) in batch.iter_mut().filter(|_| rules.spec.source.is_sequence) {
             sequence::go_on_from(self.members.get(identity).and_then(|member| member.position.as_ref()), arrivals);
         }
+        let missing = lookups::in_others(rules, &mut batch, others, date)?;
         let founders = heirs::founders(rules, &self.members, &batch)?;
         let numbered = lookups::needs_durable_keys(rules).then(|| self.rehearse(&batch, change_date, &stamp));
-        let orphan =
-            lookups::resolve_parents(rules, &mut batch, &self.members, numbered.as_ref().unwrap_or(&self.members));
+        let orphan = lookups::in_itself(rules, &mut batch, &self.members, numbered.as_ref().unwrap_or(&self.members));
         self.replace_markers(&mut batch, change_date)?;
         let is_full_copy = rules.spec.deletes_when_absent();
         let expected = if is_full_copy { implied::absences(rules, &self.members, &mut batch, change_date) } else { 0 };

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 
 use super::LoadError;
 use super::input::InputRow;
-use super::row::{Content, Details, Order, Row};
+use super::row::{Content, Details, Link, Order, Row};
 use super::rules::{Key, Rules, misfit};
 use crate::model::{Attribute, Column, DataType, DeleteValue, Dimension, Marker, SourceColumn};
 use crate::value::{Value, delete_marker, has_decimals_beyond, time};
@@ -26,16 +26,7 @@ pub(super) struct Unchecked {
     pub has_offset: bool,
     /// `effective_until`.
     pub end: Option<Moment>,
-    /// What each lookup matches on, by its attribute's index.
-    pub links: BTreeMap<usize, Link>,
     pub row: Row,
-}
-
-#[derive(Clone)]
-pub(super) struct Link {
-    pub key: Key,
-    /// The cells of the lookup's `fill`.
-    pub fill: Vec<Option<String>>,
 }
 
 /// The row, or the reason why it is a `bad_value`.
@@ -92,13 +83,13 @@ pub(super) fn read(
 
     let reason = spec.reason_source().and_then(|name| row.text(name)).map(str::to_owned);
     let content = if is_delete { Content::Delete } else { Content::Values { values, reason } };
-    let details = Details { unstated, former, given_key, ..Details::default() };
+    let details = Details { unstated, links, former, given_key };
     // Where the spec states a type that has a zone, or no time, all rows are alike.
     let is_untold = |it: &&SourceColumn| !matches!(it.data_type, Some(DataType::TimestampTz | DataType::Date));
     let date = spec.source.effective_at.as_ref().filter(is_untold);
     let has_offset = date.is_some_and(|column| row.value(&column.name, &DataType::TimestampTz).is_ok());
-    let row = Row { index: Some(row.index), order, details, ..Row::made_up(at.wall_clock, content) };
-    Ok(Ok(Unchecked { key, at, has_offset, end, links, row }))
+    let row = Row { index: Some(row.index), utc: at.utc, order, details, ..Row::made_up(at.wall_clock, content) };
+    Ok(Ok(Unchecked { key, at, has_offset, end, row }))
 }
 
 /// A `timestamptz` is read as a `timestamp`, which puts it on the clock of `history.time_zone`.

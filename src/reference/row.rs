@@ -20,11 +20,18 @@ pub(super) enum Content {
 pub(super) struct Details {
     /// The attributes that have the marker of `unchanged_when`. Their values are NULL until it is replaced.
     pub unstated: BTreeSet<usize>,
-    /// The member that each lookup in the row's own dimension names.
-    pub parents: BTreeMap<usize, Key>,
+    /// What each lookup matches on. Its value is NULL until it is looked up.
+    pub links: BTreeMap<usize, Link>,
     /// The business key that the row replaces, if that is another.
     pub former: Option<Key>,
     pub given_key: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Link {
+    pub key: Key,
+    /// The cells of the lookup's `fill`.
+    pub fill: Vec<Option<String>>,
 }
 
 /// Where a row stands among those of its date, or under `sequence` among all of its member's.
@@ -41,6 +48,8 @@ pub(super) struct Row {
     pub index: Option<usize>,
     /// Not cut to the grain.
     pub at: DateTime,
+    /// Its `effective_at` in UTC, for a lookup on another clock.
+    pub utc: DateTime,
     pub order: Order,
     pub content: Content,
     pub details: Details,
@@ -50,7 +59,15 @@ pub(super) struct Row {
 
 impl Row {
     pub fn made_up(at: DateTime, content: Content) -> Self {
-        Self { index: None, at, order: Order::default(), content, details: Details::default(), overtaken: false }
+        Self {
+            index: None,
+            at,
+            utc: at,
+            order: Order::default(),
+            content,
+            details: Details::default(),
+            overtaken: false,
+        }
     }
 
     pub fn is_delete(&self) -> bool {

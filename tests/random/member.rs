@@ -1,6 +1,7 @@
 //! One member's rows.
 
 use super::Random;
+use super::features::{Place, SPECIAL};
 use super::spec::Spec;
 use super::values::MOMENTS_A_DAY;
 use crate::common::table::Row;
@@ -11,16 +12,25 @@ pub struct Member<'a> {
     number: usize,
     values: Vec<Option<&'static str>>,
     sent: Vec<Row>,
+    /// That of its next row in a log.
+    position: usize,
 }
 
 impl<'a> Member<'a> {
     pub fn new(spec: &'a Spec, number: usize, random: &mut Random) -> Self {
-        Self { spec, number, values: spec.values.iter().map(|values| random.pick(values)).collect(), sent: Vec::new() }
+        Self {
+            spec,
+            number,
+            values: spec.values.iter().map(|values| random.pick(values)).collect(),
+            sent: Vec::new(),
+            position: 0,
+        }
     }
 
     /// The key as a source might spell it.
     pub fn key(&self, random: &mut Random) -> Row {
-        let spell = |(mut part, data_type): (String, &&str)| {
+        let spell = |(part, data_type): (Option<String>, &&str)| {
+            let mut part = part?;
             if data_type.starts_with("string") {
                 if self.spec.ignores_case() && random.percent(40) {
                     part = part.to_ascii_uppercase();
@@ -29,7 +39,7 @@ impl<'a> Member<'a> {
             }
             Some(part)
         };
-        self.spec.key(self.number).into_iter().zip(&self.spec.key_types).map(spell).collect()
+        self.spec.key_cells(self.number).into_iter().zip(&self.spec.key_types).map(spell).collect()
     }
 
     pub fn row(&mut self, random: &mut Random, moment: usize, order: usize, delete: bool) -> Row {
@@ -43,6 +53,8 @@ impl<'a> Member<'a> {
         let values = self.values.iter().map(|value| value.filter(|_| !blank).map(String::from));
         let mut row: Row = self.key(random).into_iter().chain(values).collect();
         let marker = if delete { Some("true") } else { random.pick(&[Some("false"), Some("false"), None]) };
+        let marker =
+            marker.map(|truth| self.spec.features.codes.map_or(truth, |it| random.pick(it[usize::from(!delete)])));
         for (is_read, value) in [
             (self.spec.has_effective_at(), Some(self.spec.effective_at(moment))),
             (yaml["source"]["order_by"].is_object(), self.spec.order(order)),
@@ -54,7 +66,22 @@ impl<'a> Member<'a> {
         ] {
             row.extend(is_read.then_some(value));
         }
+        if !self.spec.features.columns.is_empty() {
+            let place = Place { member: self.number, moment, order, position: self.position };
+            row.extend(self.spec.further_cells(&place, random));
+            self.position += 1;
+        }
         row
+    }
+
+    /// A row, and under `deletes.ties` often its opposite, with the same date and order.
+    pub fn rows(&mut self, random: &mut Random, moment: usize, order: usize, delete: bool) -> Vec<Row> {
+        let mut rows = vec![self.row(random, moment, order, delete)];
+        if self.spec.yaml["deletes"]["ties"].is_string() && random.percent(35) {
+            self.position = self.position.saturating_sub(1);
+            rows.push(self.row(random, moment, order, !delete));
+        }
+        rows
     }
 
     /// Rows for a load at the moment `now`: mostly recent, but also late, early, replayed and doubled.
@@ -70,7 +97,7 @@ impl<'a> Member<'a> {
             };
             let (order, delete) = (random.between(0, 3), random.percent(22));
             let replay = !self.sent.is_empty() && random.percent(20);
-            rows.push(if replay { random.pick(&self.sent) } else { self.row(random, moment, order, delete) });
+            rows.extend(if replay { vec![random.pick(&self.sent)] } else { self.rows(random, moment, order, delete) });
         }
         self.add_repeated_hour(random, now, &mut rows);
         self.sent.extend(rows.iter().cloned());
@@ -105,6 +132,11 @@ impl<'a> Member<'a> {
             2 | 3 if data_type.is_some_and(|it| it.starts_with("string(")) => {
                 rows[0][column] =
                     Some(if name.starts_with('k') { "abcdefghi" } else { random.pick(&["abcd ", "abcde"]) }.into());
+            }
+            2 | 3 if name == "given" => rows[0][column] = Some(random.pick(&["-1", "99"]).into()),
+            3 if name == "ends_at" => rows[0][column] = Some(self.spec.effective_at(0)),
+            3 if self.spec.yaml["special_members"].is_object() => {
+                rows[0].splice(..self.spec.key_types.len(), self.spec.key_cells(SPECIAL));
             }
             _ => rows[0][column] = None,
         }

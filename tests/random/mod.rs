@@ -5,8 +5,10 @@
 
 pub mod awkward;
 pub mod facts;
+pub mod features;
 mod member;
 pub mod model;
+pub mod outriggers;
 pub mod properties;
 pub mod scenario;
 pub mod spec;

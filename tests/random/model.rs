@@ -3,9 +3,9 @@
 use dimgen::Simulation;
 use serde_json::json;
 
-use super::facts;
 use super::scenario::{Kind, Step};
 use super::spec::{DIMENSION, Spec};
+use super::{facts, outriggers};
 use crate::common::case::Counts;
 use crate::common::table::{Row, Table};
 
@@ -13,6 +13,9 @@ use crate::common::table::{Row, Table};
 pub struct Model {
     pub spec: Spec,
     simulation: Simulation,
+    /// The dimension that it looks up, if there is one.
+    others: Vec<Simulation>,
+    steps: usize,
 }
 
 /// A load's counts, or the code of the guard that refused it.
@@ -20,7 +23,10 @@ pub type Report = Result<Counts, &'static str>;
 
 impl Model {
     pub fn new(spec: &Spec) -> Self {
-        Self { spec: spec.clone(), simulation: Simulation::new(&spec.case().project(), DIMENSION).unwrap() }
+        let project = spec.case().project();
+        let others =
+            spec.features.other.iter().map(|_| Simulation::new(&project, outriggers::OTHER).unwrap()).collect();
+        Self { spec: spec.clone(), simulation: Simulation::new(&project, DIMENSION).unwrap(), others, steps: 0 }
     }
 
     /// A table whose only member may be deleted.
@@ -34,12 +40,21 @@ impl Model {
 
     pub fn load(&mut self, at: &str, rows: &[Row]) -> Report {
         let columns = self.spec.source_columns();
-        let loaded = self.simulation.load(at, &names(&columns), rows);
+        let loaded = self.simulation.load_with(&mut self.others, at, &names(&columns), rows);
         loaded.map(counts).map_err(|error| if error.code == "bad_input" { panic!("{error}") } else { error.code })
     }
 
+    /// The run id of the last step, if its load takes one.
+    pub fn run_id(&self, kind: Kind) -> Option<String> {
+        let writes = kind != Kind::Other && (kind != Kind::Facts || self.spec.yaml["inferred"].is_object());
+        (writes && self.spec.yaml["audit"].is_object()).then(|| self.steps.to_string())
+    }
+
     pub fn apply(&mut self, step: &Step) -> Report {
+        self.steps += 1;
+        self.simulation.set_run_id(self.run_id(step.kind).as_deref());
         match step.kind {
+            Kind::Other => _ = self.others[0].load(&step.at, &outriggers::SOURCE, &step.source()).unwrap(),
             Kind::Load | Kind::Again | Kind::Spoiled => return self.load(&step.at, &step.source()),
             Kind::Facts if self.spec.yaml["inferred"].is_null() => {}
             Kind::Facts => {
@@ -48,7 +63,7 @@ impl Model {
             }
             Kind::Splice => {
                 let stored = self.table();
-                *self = Self::new(&self.spec.spliced());
+                *self = Self { others: self.others.clone(), steps: self.steps, ..Self::new(&self.spec.spliced()) };
                 self.simulation.insert(&names(&stored.columns), &stored.rows).unwrap();
             }
         }
@@ -57,6 +72,10 @@ impl Model {
 
     pub fn table(&self) -> Table {
         table(&self.simulation)
+    }
+
+    pub fn other_table(&self) -> Option<Table> {
+        self.others.first().map(table)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
 
+use super::features::{CLOCKS, RUNS};
 use super::scenario::{Kind, START, Scenario, Twins};
 use super::spec::{Spec, is_set};
 use crate::common::table::{Row, Table, same_rows};
@@ -33,7 +34,8 @@ impl Members {
         let fold = |key: Vec<String>| -> Vec<String> {
             key.into_iter().map(|part| if spec.ignores_case() { part.to_lowercase() } else { part }).collect()
         };
-        let numbers: BTreeMap<_, _> = scenario.members.iter().map(|&member| (fold(spec.key(member)), member)).collect();
+        let key_of = |member: usize| fold(spec.key_cells(member).into_iter().flatten().collect());
+        let numbers: BTreeMap<_, _> = scenario.members.iter().map(|&member| (key_of(member), member)).collect();
         let mut versions = BTreeMap::<_, Vec<Version>>::new();
         for row in &table.rows {
             // Which of two equal zeros is stored is no part of the rules.
@@ -96,7 +98,7 @@ pub fn after_step(spec: &Spec, kind: Kind, refused: bool, before: &Members, afte
     } else if kind == Kind::Again {
         after.same_as(before, &[], "the same load twice differs from once")
     } else {
-        no_key_moved(spec, before, after)
+        no_key_moved(spec, before, after).and_then(|()| audit_follows_writes(before, after))
     }
 }
 
@@ -118,16 +120,34 @@ fn no_key_moved(spec: &Spec, before: &Members, after: &Members) -> Verdict {
     Ok(())
 }
 
+/// Each step has a run id of its own, so a row's time of writing changes exactly when its run does.
+fn audit_follows_writes(before: &Members, after: &Members) -> Verdict {
+    for (member, versions) in &after.versions {
+        let stored = before.versions.get(member).map_or(&[][..], Vec::as_slice);
+        for (version, (clock, run)) in
+            versions.iter().flat_map(|it| CLOCKS.into_iter().zip(RUNS).map(move |pair| (it, pair)))
+        {
+            let is_old = |column| stored.iter().any(|old| old.get(column) == version.get(column));
+            if member.is_some() && is_old(clock) != is_old(run) {
+                let message = format!("only one of {clock} and {run} is new: {version:?}");
+                return Err(Fault { members: member.iter().copied().collect(), message });
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The properties of a table that has had all its loads.
 pub fn twins_agree(scenario: &Scenario, table: &Members) -> Verdict {
     let spec = &scenario.spec;
     scenario.twins.iter().try_for_each(|&twins| {
         let [first, second] = twins.members().map(|member| table.get(member));
+        let shared = table.columns_but(&[&["sk", "dk", "k0", "k1"][..], &CLOCKS, &RUNS].concat());
         let outcome = match twins {
             Twins::BatchAndInTurn(..) => {
-                let columns = table.columns_but(&["sk", "dk", "k0", "k1"]);
-                same_versions(first, second, &columns, "a batch differs from its dates in turn")
+                same_versions(first, second, &shared, "a batch differs from its dates in turn")
             }
+            Twins::WholeAndCut(..) => same_versions(first, second, &shared, "a log that is cut gives another table"),
             Twins::OrderedAndShuffled(..) => {
                 let columns: Vec<_> = ["as_of".into()].into_iter().chain(as_of_columns(spec, table)).collect();
                 let [first, second] = [first, second].map(|versions| as_of_answers(spec, versions));

@@ -1,21 +1,25 @@
 //! A spec and the loads of many members into its table.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use super::features::Features;
 use super::member::Member;
 use super::model::Model;
 use super::spec::Spec;
 use super::surroundings::Surroundings;
 use super::values::{MOMENTS_A_DAY, timestamp_text};
-use super::{Random, facts};
+use super::{Random, facts, outriggers};
 use crate::common::case::Case;
 use crate::common::table::Row;
 
 /// The moment before which no load is dated.
 pub const START: usize = 6 * MOMENTS_A_DAY;
+
+/// What the rows of the other dimension count as.
+const NO_MEMBER: usize = usize::MAX;
 
 #[derive(Clone)]
 pub struct Scenario {
@@ -44,6 +48,8 @@ pub enum Kind {
     /// The load after, but with a fault in it.
     Spoiled,
     Facts,
+    /// A load of the dimension that is looked up.
+    Other,
     /// The spec changes to `late: splice`.
     Splice,
 }
@@ -55,6 +61,8 @@ pub enum Twins {
     BatchAndInTurn(usize, usize),
     /// One gets its rows in date order, at least until splice is on, and the other in any.
     OrderedAndShuffled(usize, usize),
+    /// One gets a log in one batch, and the other in pieces, with parts of it again.
+    WholeAndCut(usize, usize),
 }
 
 /// One member's rows, load by load.
@@ -64,6 +72,15 @@ impl Scenario {
     pub fn draw(seed: u64, members: usize, loads: usize) -> Self {
         let random = &mut Random(seed);
         Self::draw_loads(seed, Spec::draw(random), random, members, loads)
+    }
+
+    /// The same with some of the [`Features`].
+    pub fn draw_with_features(seed: u64, members: usize, loads: usize) -> Self {
+        let random = &mut Random(seed);
+        let mut spec = Spec::draw(random);
+        Features::draw(&mut spec, random);
+        spec.keep_needed_last_seen();
+        Self::draw_loads(seed, spec, random, members, loads)
     }
 
     /// The same in untidy [`Surroundings`], with two more loads to refuse.
@@ -99,12 +116,16 @@ impl Scenario {
             }
         }
         let clock = draw_clock(random, &spec, loads);
-        let trial = Model::of_one_member(&spec);
+        let mut trial = Model::of_one_member(&spec);
+        let of_other = draw_other_loads(random, &spec, &clock);
+        of_other.first().map(|first| trial.apply(first));
         let (mut arrivals, mut faults, mut twins) = (Vec::new(), vec![Vec::new(); loads], Vec::new());
         while arrivals.len() < members {
             let number = arrivals.len();
-            if spec.has_effective_at() && number % 8 == 0 && number + 1 < members {
-                let (kind, pair) = if switches {
+            if spec.has_effective_at() && !spec.features.parts_twins && number % 8 == 0 && number + 1 < members {
+                let (kind, pair) = if spec.has_sequence() {
+                    (Twins::WholeAndCut(number, number + 1), cut_twins(random, &spec, number, loads))
+                } else if switches {
                     (Twins::OrderedAndShuffled(number, number + 1), switched_twins(random, &spec, number, loads))
                 } else if spec.splices() && number % 24 != 0 {
                     (Twins::OrderedAndShuffled(number, number + 1), shuffled_twins(random, &spec, number, loads))
@@ -123,9 +144,11 @@ impl Scenario {
         let (spoiled, repeated) = (random.between(1, loads - 1), random.between(1, loads - 1));
         let mut steps = Vec::new();
         for (load, &now) in clock.iter().enumerate() {
+            steps.extend(of_other.get(load).cloned());
             let mut add = |kind, rows| steps.push(Step { kind, at: change_date(&spec, now), rows });
             let batches = arrivals.iter().enumerate().map(|(member, loads)| (member, loads[load].clone()));
             let mut rows: Vec<_> = batches.flat_map(|(member, rows)| tagged(member, rows)).collect();
+            spec.disturb(&mut rows, random);
             random.shuffle(&mut rows);
             if switches && load == loads / 2 {
                 add(Kind::Splice, Vec::new());
@@ -159,7 +182,10 @@ impl Scenario {
         let kept: BTreeSet<_> = members.iter().collect();
         let mut fewer = Self { members: members.to_vec(), ..self.clone() };
         fewer.twins.retain(|twins| twins.members().iter().all(|member| kept.contains(member)));
-        fewer.steps.iter_mut().for_each(|step| step.rows.retain(|(member, _)| kept.contains(member)));
+        fewer
+            .steps
+            .iter_mut()
+            .for_each(|step| step.rows.retain(|(member, _)| kept.contains(member) || *member == NO_MEMBER));
         fewer
     }
 
@@ -173,7 +199,11 @@ impl Scenario {
             }
             let rows: Vec<_> = step.rows.iter().map(|(_, row)| format!("\n      - {}", flow(&json!(row)))).collect();
             let rows = if rows.is_empty() { " []".into() } else { rows.concat() };
-            let key = if step.kind == Kind::Facts { "facts" } else { "rows" };
+            let key = match step.kind {
+                Kind::Facts => "facts",
+                Kind::Other => "other_rows",
+                _ => "rows",
+            };
             writeln!(text, "  - at: {}\n    {key}:{rows}", step.at).unwrap();
         }
         text
@@ -182,7 +212,9 @@ impl Scenario {
 
 impl Twins {
     pub fn members(self) -> [usize; 2] {
-        let (Self::BatchAndInTurn(first, second) | Self::OrderedAndShuffled(first, second)) = self;
+        let (Self::BatchAndInTurn(first, second)
+        | Self::OrderedAndShuffled(first, second)
+        | Self::WholeAndCut(first, second)) = self;
         [first, second]
     }
 }
@@ -215,9 +247,14 @@ fn header(spec: &Spec, seed: u64) -> String {
     if spec.fact.is_some() {
         writeln!(text, "fact_source: {}", flow(&json!(facts::source_columns(spec)))).unwrap();
     }
-    if !spec.surroundings.staged.is_empty() {
-        let staged = spec.surroundings.staged.iter().map(|(name, (_, staged))| (name.clone(), json!(staged)));
-        writeln!(text, "staged: {}", flow(&Value::Object(staged.collect()))).unwrap();
+    if let Some(other) = &spec.features.other {
+        writeln!(text, "other:\n  spec: {}\n  source: {}", flow(other), flow(&json!(outriggers::SOURCE))).unwrap();
+    }
+    let further = spec.features.columns.iter().filter_map(|(name, staged)| Some((name, staged.as_ref()?)));
+    let staged: BTreeMap<_, _> =
+        spec.surroundings.staged.iter().map(|(name, it)| (name, &it.1)).chain(further).collect();
+    if !staged.is_empty() {
+        writeln!(text, "staged: {}", flow(&json!(staged))).unwrap();
     }
     text + &format!("source: {}\n", flow(&json!(spec.source_columns())))
 }
@@ -255,6 +292,20 @@ fn draw_clock(random: &mut Random, spec: &Spec, loads: usize) -> Vec<usize> {
     (0..loads).map(next).collect()
 }
 
+/// A step before each load. The first gives the past, which the later ones leave alone.
+fn draw_other_loads(random: &mut Random, spec: &Spec, clock: &[usize]) -> Vec<Step> {
+    let step = |(load, &now): (usize, &usize)| {
+        let moments = if load == 0 {
+            (1..START).step_by(2)
+        } else {
+            (now.max(START + MOMENTS_A_DAY * 2) - 3..now + 1).step_by(2)
+        };
+        let rows = tagged(NO_MEMBER, outriggers::rows(spec, moments, load == 0, random)).collect();
+        Step { kind: Kind::Other, at: change_date(spec, now), rows }
+    };
+    clock.iter().enumerate().filter(|_| spec.features.other.is_some()).map(step).collect()
+}
+
 /// One row that a guard refuses would stop every member's, so each batch is first tried on a table of its own.
 /// Those that are refused go to `faults`.
 fn draw_member(
@@ -267,7 +318,10 @@ fn draw_member(
 ) -> Arrivals {
     let mut member = Member::new(spec, number, random);
     let mut arrivals = Vec::new();
-    for (&now, faults) in clock.iter().zip(faults) {
+    // Only a new member can take over a durable key.
+    let silent = if spec.yaml["source"]["replaces"].is_object() { number % clock.len() } else { 0 };
+    arrivals.resize(silent, Vec::new());
+    for (&now, faults) in clock.iter().zip(faults).skip(silent) {
         let accepted = (0..30).find_map(|_| {
             let rows = if random.percent(8) { member.faulty_batch(random, now) } else { member.batch(random, now) };
             if trial.load(&change_date(spec, now), &rows).is_ok() {
@@ -295,7 +349,8 @@ fn ticks(random: &mut Random, spec: &Spec, number: usize, count: usize) -> Arriv
         let mut rows = vec![member.row(random, moments[first], 1, deletes[0])];
         if let Some(&later) = moments.get(first + 1).filter(|_| random.percent(50)) {
             // An exception to any order's giving the same answers is a row and then a delete that leaves a gap.
-            let delete = deletes[1] && (deletes[0] || !spec.yaml["deletes"]["flag"].is_null());
+            // In one batch, such a row would also give its values to a later one's markers.
+            let delete = deletes[1] && (deletes[0] || !spec.yaml["deletes"]["flag"].is_null() && !spec.has_markers());
             rows.push(member.row(random, later, 0, delete));
         }
         rows
@@ -304,8 +359,10 @@ fn ticks(random: &mut Random, spec: &Spec, number: usize, count: usize) -> Arriv
 }
 
 fn rekeyed(spec: &Spec, number: usize, mut arrivals: Arrivals) -> Arrivals {
+    let given = spec.column("given");
     for row in arrivals.iter_mut().flatten() {
-        row.splice(..spec.key_types.len(), spec.key(number).into_iter().map(Some));
+        row.splice(..spec.key_types.len(), spec.key_cells(number));
+        given.inspect(|&column| row[column] = Some((100 + number).to_string()));
     }
     arrivals
 }
@@ -319,6 +376,36 @@ fn batched_twins(random: &mut Random, spec: &Spec, number: usize, loads: usize) 
     batched.resize(loads - 1, batched.last().cloned().unwrap_or_default());
     batched.push(in_turn[shared..].concat());
     [in_turn, rekeyed(spec, number + 1, batched)]
+}
+
+/// A log whose clock often runs behind. It is cut between ticks, since a batch keeps only a tick's last row.
+fn cut_twins(random: &mut Random, spec: &Spec, number: usize, loads: usize) -> [Arrivals; 2] {
+    let mut member = Member::new(spec, number, random);
+    let (mut cut, mut log) = (vec![Vec::new(); loads], Vec::<Row>::new());
+    let (mut latest, mut load) = (0, 0);
+    while latest < START - MOMENTS_A_DAY {
+        let moment = if random.percent(30) { random.between(0, latest) } else { latest + random.between(0, 4) };
+        if spec.tick(moment) > spec.tick(latest) && load + 1 < loads && random.percent(70) {
+            load += 1;
+        }
+        // In one batch, a row that a delete of its tick follows would still give its values to a later one's markers.
+        let may_delete = !spec.has_markers() || spec.tick(moment) > spec.tick(latest);
+        let delete = may_delete && random.percent(25);
+        let rows = if spec.has_markers() {
+            vec![member.row(random, moment, 0, delete)]
+        } else {
+            member.rows(random, moment, 0, delete)
+        };
+        latest = latest.max(moment);
+        cut[load].extend(rows.clone());
+        log.extend(rows);
+        for again in cut.iter_mut().skip(load).filter(|_| random.percent(15)).collect::<Vec<_>>() {
+            again.push(random.pick(&log));
+        }
+    }
+    let mut whole = vec![Vec::new(); loads];
+    whole[random.between(0, loads - 1)] = log;
+    [whole, rekeyed(spec, number + 1, cut)]
 }
 
 fn shuffled_twins(random: &mut Random, spec: &Spec, number: usize, loads: usize) -> [Arrivals; 2] {

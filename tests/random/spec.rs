@@ -4,9 +4,11 @@ use jiff::civil::{Date, DateTime, date};
 use jiff::tz::Offset;
 use serde_json::{Value, json};
 
+use super::features::Features;
 use super::surroundings::Surroundings;
 use super::values::{KEY_TYPES, MOMENTS_A_DAY, ORDERS, TYPES, key_part, moment, timestamp_text};
 use super::{Random, facts};
+use crate::common::table::Row;
 
 pub const DIMENSION: &str = "dw.dim";
 
@@ -22,6 +24,7 @@ pub struct Spec {
     /// That of moment 0.
     pub first_day: Date,
     pub surroundings: Surroundings,
+    pub features: Features,
 }
 
 impl Spec {
@@ -30,8 +33,16 @@ impl Spec {
         let settings = json!({"spark": {"load": "atomic"}});
         // A week before Los Angeles, where sessions start, skips an hour.
         let (first_day, surroundings) = (date(2026, 3, 1), Surroundings::default());
-        let mut spec =
-            Self { yaml, fact: None, settings, key_types: Vec::new(), values: Vec::new(), first_day, surroundings };
+        let mut spec = Self {
+            yaml,
+            fact: None,
+            settings,
+            key_types: Vec::new(),
+            values: Vec::new(),
+            first_day,
+            surroundings,
+            features: Features::default(),
+        };
         let versioned = random.percent(88);
         let dated = versioned && random.percent(90);
         spec.draw_keys(random, versioned && !dated);
@@ -47,12 +58,18 @@ impl Spec {
         if has_order && !spec.is_feed() && spec.yaml["deletes"].is_null() && random.percent(50) {
             spec.settings["spark"]["load"] = json!("two_step");
         }
-        let backdates = spec.yaml["history"]["first_valid_from"].is_string() || spec.yaml["inferred"].is_object();
-        if backdates && spec.yaml["deletes"]["column"].is_string() && spec.yaml["history"]["last_seen"] == false {
-            // The spec reader refuses this.
-            spec.yaml["history"]["last_seen"] = json!("last_seen");
-        }
+        spec.keep_needed_last_seen();
         spec
+    }
+
+    /// The spec reader refuses a backdated member whose delete could be replayed unnoticed.
+    pub(super) fn keep_needed_last_seen(&mut self) {
+        let (yaml, source) = (&self.yaml, &self.yaml["source"]);
+        let backdates = yaml["history"]["first_valid_from"].is_string() || yaml["inferred"].is_object();
+        let deleting = [&yaml["deletes"]["column"], &source["effective_until"], &source["replaces"]];
+        if backdates && deleting.iter().any(|key| !key.is_null()) && yaml["history"]["last_seen"] == false {
+            self.yaml["history"]["last_seen"] = json!("last_seen");
+        }
     }
 
     fn draw_keys(&mut self, random: &mut Random, dateless: bool) {
@@ -138,7 +155,7 @@ impl Spec {
     }
 
     fn draw_feed(&mut self, random: &mut Random, versioned: bool, dated: bool) {
-        let yaml = &mut self.yaml;
+        let (can_leave_gaps, yaml) = (self.can_leave_gaps(), &mut self.yaml);
         let effective_at = (dated || !versioned) && random.percent(72);
         if effective_at {
             let data_type = random.pick(&["timestamp", "timestamp", "date", "timestamptz"]);
@@ -162,10 +179,7 @@ impl Spec {
             if absent && random.percent(30) {
                 yaml["deletes"]["max_percent"] = json!(62.5);
             }
-            let history = &yaml["history"];
-            let numbered_and_flagged = history["version"].is_string() && history["current_flag"] != false;
-            let can_leave_gap = if dated { history["valid_to"] != false } else { numbered_and_flagged };
-            if !can_leave_gap || random.percent(45) {
+            if !can_leave_gaps || random.percent(45) {
                 yaml["deletes"]["flag"] = draw_flag(random, "is_deleted");
             }
         }
@@ -199,7 +213,12 @@ impl Spec {
             &self.yaml["history"]["change_reason"]["from"],
         ];
         let others = others.into_iter().filter_map(|name| name.as_str().map(String::from));
-        self.key_columns().into_iter().chain(attributes).chain(others).collect()
+        self.key_columns()
+            .into_iter()
+            .chain(attributes)
+            .chain(others)
+            .chain(self.features.columns.keys().cloned())
+            .collect()
     }
 
     pub fn key_columns(&self) -> Vec<String> {
@@ -216,6 +235,23 @@ impl Spec {
         self.key_types.iter().zip(numbers).map(|(it, number)| key_part(it, number, !self.ignores_case())).collect()
     }
 
+    /// The same as a row has it, where a third of the members have NULL in a part that may be.
+    pub fn key_cells(&self, member: usize) -> Row {
+        let mut cells: Row = self.key(member).into_iter().map(Some).collect();
+        cells[0].take_if(|_| self.yaml["business_key"]["k0"]["nullable"] == true && member % 3 == 1);
+        cells
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.attributes().any(|(_, column)| column["scd"] == 2 || column["scd"] == 1.5)
+    }
+
+    pub(super) fn can_leave_gaps(&self) -> bool {
+        let history = &self.yaml["history"];
+        let numbered_and_flagged = history["version"].is_string() && history["current_flag"] != false;
+        if self.has_dates() { history["valid_to"] != false } else { numbered_and_flagged }
+    }
+
     pub fn ignores_case(&self) -> bool {
         self.yaml["key_match"] == "ignore_case"
     }
@@ -229,7 +265,9 @@ impl Spec {
     }
 
     pub fn is_feed(&self) -> bool {
-        self.has_effective_at() || self.yaml["source"]["order_by"].is_object()
+        self.has_effective_at()
+            || !self.yaml["source"]["order_by"].is_null()
+            || self.yaml["deletes"]["ties"].is_string()
     }
 
     /// One of four values of the `order_by` column, if there is one.

@@ -86,14 +86,34 @@ fn infer(case: &Case, tables: &mut BTreeMap<Subject, Simulation>, at: &str, fact
 /// A batch equals its dates in turn, a load twice equals once, no key moves, and splice forgives any order.
 #[test]
 fn random_histories_have_the_promised_properties() {
-    let mut seen = BTreeSet::new();
     let tidy = random::seeds(0..150).into_iter().map(|seed| Scenario::draw(seed, random::members(18), 6));
     let untidy = random::seeds(150..220).into_iter().map(|seed| Scenario::draw_untidy(seed, random::members(18), 6));
-    for scenario in tidy.chain(untidy) {
+    let seen = happenings_with_the_properties(tidy.chain(untidy));
+    let wanted = "bad_value, batched twins, deleted, duplicate_key, facts, late_change, new, null_key, overwritten, \
+                  shuffled twins, skipped, splice switched on, too_many_deletes, versioned";
+    assert_eq!(seen, wanted, "the histories are too tame");
+}
+
+/// The same with the keys for warehouses and feeds, where a log gives one table however it is cut and repeated.
+#[test]
+fn random_histories_with_features_have_the_promised_properties() {
+    let scenarios =
+        random::seeds(1000..1150).into_iter().map(|seed| Scenario::draw_with_features(seed, random::members(18), 6));
+    let wanted = "bad_value, batched twins, cut twins, deleted, duplicate_key, facts, late_change, missing_member, new, \
+                  null_key, overwritten, shuffled twins, skipped, splice switched on, too_many_deletes, versioned";
+    assert_eq!(happenings_with_the_properties(scenarios), wanted, "the histories are too tame");
+}
+
+/// Holds the model to the properties, and lists what happened on the way.
+fn happenings_with_the_properties(scenarios: impl Iterator<Item = Scenario>) -> String {
+    let (mut seen, mut faults) = (BTreeSet::new(), Vec::new());
+    for scenario in scenarios {
         let (mut model, mut lost_rows) = (Model::new(&scenario.spec), false);
         let mut before = Members::of(&scenario, &model.table());
-        let fail =
-            |steps, fault: properties::Fault| panic!("{}{}", scenario.only(&fault.members).text(steps), fault.message);
+        let mut fail = |steps, fault: properties::Fault| {
+            eprintln!("{}{}", scenario.only(&fault.members).text(steps), fault.message);
+            faults.push(scenario.seed);
+        };
         for (step, number) in scenario.steps.iter().zip(1..) {
             let report = model.apply(step);
             let after = Members::of(&scenario, &model.table());
@@ -108,12 +128,12 @@ fn random_histories_have_the_promised_properties() {
             seen.extend(scenario.twins.iter().map(|twins| match twins {
                 Twins::BatchAndInTurn(..) => "batched twins",
                 Twins::OrderedAndShuffled(..) => "shuffled twins",
+                Twins::WholeAndCut(..) => "cut twins",
             }));
         }
     }
-    let wanted = "bad_value, batched twins, deleted, duplicate_key, facts, late_change, new, null_key, overwritten, \
-                  shuffled twins, skipped, splice switched on, too_many_deletes, versioned";
-    assert_eq!(Vec::from_iter(seen).join(", "), wanted, "the histories are too tame");
+    assert_eq!(faults, [0; 0], "these seeds fail");
+    Vec::from_iter(seen).join(", ")
 }
 
 fn happenings(kind: Kind, report: model::Report) -> Vec<&'static str> {

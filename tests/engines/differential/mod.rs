@@ -12,11 +12,16 @@ use self::sessions::Session;
 use crate::common::case::Counts;
 use crate::harness::{Failure, Outcome, Target, Warehouse, check_all};
 use crate::random::facts::Facts;
+use crate::random::features::CLOCKS;
 use crate::random::model::{Model, Report};
+use crate::random::outriggers::OTHER;
 use crate::random::properties::{self, Fault, Members};
 use crate::random::scenario::{Kind, Scenario, Step};
 use crate::random::spec::{DIMENSION, Spec};
 use crate::random::{members, seeds};
+
+/// From this seed on, specs have the keys for warehouses and change feeds.
+const WITH_FEATURES: u64 = 1000;
 
 /// Runs the scenarios of the `usual` seeds, or of those in `DIMGEN_SEEDS`.
 pub fn agrees_with_the_model(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
@@ -51,10 +56,11 @@ fn compare(target: Target, usual: impl IntoIterator<Item = u64>, draw: impl Fn(u
 fn draw(target: Target, seed: u64) -> Scenario {
     // Spark takes seconds for a load of any size.
     let (members, loads) = if target == Target::Spark { (members(250), 4) } else { (members(50), 6) };
-    let mut scenario = Scenario::draw(seed, members, loads);
-    let strategy = &mut scenario.spec.yaml["surrogate_key"]["strategy"];
-    if matches!(target, Target::Spark | Target::TranslatedFabric) && *strategy == "sequence" {
-        *strategy = json!("max_plus_one");
+    let draw = if seed < WITH_FEATURES { Scenario::draw } else { Scenario::draw_with_features };
+    let mut scenario = draw(seed, members, loads);
+    let key = &mut scenario.spec.yaml["surrogate_key"];
+    if matches!(target, Target::Spark | Target::TranslatedFabric) && key["strategy"] == "sequence" {
+        key["strategy"] = json!("max_plus_one");
     }
     scenario
 }
@@ -146,14 +152,26 @@ struct Run<'a> {
 impl Run<'_> {
     fn step(&mut self, step: &Step) -> Result<(), Box<Found>> {
         let expected = self.model.apply(step);
+        self.warehouse.run_id = self.model.run_id(step.kind);
         let counts = self.apply(step, expected).map_err(|failure| failure.during("the load"))?;
         let spec = &self.model.spec;
+        if let Some(other) = self.model.other_table() {
+            let outcome = self.warehouse.read(OTHER)?.matches(&other);
+            outcome.map_err(|rows| Failure::from(rows).during("the other dimension differs from the model"))?;
+        }
+        if step.kind == Kind::Other {
+            return Ok(());
+        }
         let table = Members::of(self.scenario, &self.warehouse.read(DIMENSION)?);
         let ignored: &[&str] = if spec.engine_numbers_keys() { &["sk"] } else { &[] };
         let modelled = Members::of(self.scenario, &self.warehouse.target.as_stored(&self.model.table()));
         // One wrong member shifts the keys of those after it, so the keys are compared last.
-        table.same_as(&modelled, &["sk", "dk"], "the engine differs from the model")?;
-        table.same_as(&modelled, ignored, "the engine's keys differ from the model's")?;
+        table.same_as(
+            &modelled,
+            &[&["sk", "dk", "parent", "parent_previous"][..], &CLOCKS].concat(),
+            "the engine differs from the model",
+        )?;
+        table.same_as(&modelled, &[ignored, &CLOCKS].concat(), "the engine's keys differ from the model's")?;
         if let (Ok(expected), Some(counts)) = (expected, counts)
             && expected != counts
         {
@@ -189,6 +207,10 @@ impl Run<'_> {
             Kind::Splice => {
                 warehouse.generate(&sources(&self.model.spec, self.bug))?;
                 session.around(warehouse, |it| it.run_file("deploy.sql"))?;
+            }
+            Kind::Other => {
+                warehouse.stage("stg.other", &step.source())?;
+                warehouse.load(OTHER, at)?;
             }
             Kind::Facts => {
                 warehouse.stage("stg.facts", &step.source())?;
