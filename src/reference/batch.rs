@@ -19,7 +19,7 @@ pub(super) type Batch = BTreeMap<Key, Arrivals>;
 pub(super) struct Arrivals {
     pub spelling: Key,
     pub rows: Vec<Row>,
-    /// Whether a row was left out for lying before the member's stored position.
+    /// Whether a row of the source was left out for lying before the member's stored position.
     pub was_behind: bool,
 }
 

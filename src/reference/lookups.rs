@@ -157,7 +157,7 @@ pub(super) fn put_right(rules: &Rules, members: &Members, mut member: Member, ro
         let Some(parent) = link.map(|link| rules.identity(&link.key)) else { continue };
         let unknown = rules.default_of(&attribute.column);
         let has = member.versions.last().and_then(|latest| latest.cells.get(index));
-        let has_parent = has.is_some_and(|cell| !cell.value.is_null() && cell.value != unknown);
+        let has_parent = has.is_some_and(|cell| cell.value != unknown);
         if has_parent && rows.last().is_some_and(Row::is_delete) {
             continue;
         }

@@ -8,7 +8,7 @@ use super::LoadError;
 use super::input::InputRow;
 use super::row::{Content, Details, Link, Order, Row};
 use super::rules::{Key, Rules, misfit};
-use crate::model::{Attribute, Column, DataType, DeleteValue, Dimension, Marker, SourceColumn};
+use crate::model::{Attribute, Column, DataType, DeleteValue, Dimension, Marker, Rule, SourceColumn};
 use crate::value::{Value, delete_marker, has_decimals_beyond, time};
 
 /// When a row took effect. Moments sort by their instant.
@@ -88,7 +88,14 @@ pub(super) fn read(
     let is_untold = |it: &&SourceColumn| !matches!(it.data_type, Some(DataType::TimestampTz | DataType::Date));
     let date = spec.source.effective_at.as_ref().filter(is_untold);
     let has_offset = date.is_some_and(|column| row.value(&column.name, &DataType::TimestampTz).is_ok());
-    let row = Row { index: Some(row.index), utc: at.utc, order, details, ..Row::made_up(at.wall_clock, content) };
+    let row = Row {
+        index: Some(row.index),
+        spelling: Some(key.clone()),
+        utc: at.utc,
+        order,
+        details,
+        ..Row::made_up(at.wall_clock, content)
+    };
     Ok(Ok(Unchecked { key, at, has_offset, end, row }))
 }
 
@@ -168,7 +175,8 @@ fn is_marked(rules: &Rules, attribute: &Attribute, row: &InputRow) -> bool {
         None => vec![(attribute.column.from.as_str(), &attribute.column)],
     };
     let is_marker = |(marker, (name, column)): (&Marker, (&str, &Column))| match marker {
-        Marker::Null => row.text(name).is_none(),
+        // In a Type 1.5 column NULL has a rule of its own.
+        Marker::Null => row.text(name).is_none() && attribute.rule != Rule::Type1_5,
         Marker::Text(text) => row.text(name) == Some(text),
         Marker::Value(constant) => {
             row.value(name, &column.data_type) == Ok(rules.constant(constant, &column.data_type))

@@ -46,6 +46,8 @@ pub(super) struct Order {
 pub(super) struct Row {
     /// Its place in the input, or that of the row that implies it. An absence or a copy has none.
     pub index: Option<usize>,
+    /// The business key as it spells it. Only a row of the source has one.
+    pub spelling: Option<Key>,
     /// Not cut to the grain.
     pub at: DateTime,
     /// Its `effective_at` in UTC, for a lookup on another clock.
@@ -61,6 +63,7 @@ impl Row {
     pub fn made_up(at: DateTime, content: Content) -> Self {
         Self {
             index: None,
+            spelling: None,
             at,
             utc: at,
             order: Order::default(),

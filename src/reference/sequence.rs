@@ -21,8 +21,11 @@ impl Position {
 /// Leaves out the rows that were loaded before, and dates none of the others before its predecessor.
 pub(super) fn go_on_from(stored: Option<&Position>, arrivals: &mut Arrivals) {
     if let Some(stored) = stored {
-        arrivals.was_behind = arrivals.rows.iter().any(|row| row.order < stored.order);
+        arrivals.was_behind = arrivals.rows.iter().any(|row| row.order < stored.order && row.spelling.is_some());
         arrivals.rows.retain(|row| row.order > stored.order);
+        if let Some(spelling) = arrivals.rows.first().and_then(|first| first.spelling.clone()) {
+            arrivals.spelling = spelling;
+        }
     }
     let mut latest = stored.map_or(DateTime::MIN, |stored| stored.at);
     for row in &mut arrivals.rows {

@@ -155,6 +155,9 @@ fn draw_values(spec: &mut Spec, random: &mut Random) {
             let marker = random.pick(&[None, if is_text { Some(MARKER) } else { constant }]);
             column["unchanged_when"] = json!(marker);
             values.extend([marker; 2]);
+            if index == 0 && marker == Some(MARKER) {
+                spec.fact.iter_mut().for_each(|fact| remove(&mut fact["lookups"]["found"], "fill"));
+            }
         } else if is_partial {
             values.push(None);
         }

@@ -8,7 +8,7 @@ use super::values::timestamp_text;
 use crate::common::table::Row;
 
 pub const OTHER: &str = "dw.other";
-pub const SOURCE: [&str; 4] = ["code", "label", "changed_at", "is_gone"];
+pub const SOURCE: [&str; 4] = ["code", "label", "changed_at", "is_closed"];
 /// Those that its first load has.
 const CODES: [&str; 4] = ["x", "X", "y", ""];
 
@@ -24,7 +24,7 @@ pub fn draw(spec: &mut Spec, random: &mut Random) {
         "durable_key": "dk",
         "columns": {"label": {"type": "int", "scd": 2}},
         "history": {"grain": random.pick(&["date", "timestamp"])},
-        "deletes": {"column": "is_gone"},
+        "deletes": {"column": "is_closed"},
         "late": "skip",
         "unknown_member": random.pick(&[json!(true), json!({"key": 0, "values": {"code": "?"}})]),
     });
@@ -75,8 +75,8 @@ pub fn rows(spec: &Spec, moments: impl Iterator<Item = usize>, is_first: bool, r
     for (moment, index) in moments.zip(0..) {
         let is_new = is_first && index < CODES.len();
         let code = if is_new { CODES[index] } else { random.pick(&CODES) };
-        let (label, is_gone) = (random.between(1, 3).to_string(), (!is_new && random.percent(20)).to_string());
-        rows.push([code.to_owned(), label, timestamp_text(spec.moment(moment)), is_gone].map(Some).into());
+        let (label, is_closed) = (random.between(1, 3).to_string(), (!is_new && random.percent(20)).to_string());
+        rows.push([code.to_owned(), label, timestamp_text(spec.moment(moment)), is_closed].map(Some).into());
     }
     rows
 }
