@@ -73,8 +73,7 @@ fn is_replay(rules: &Rules, versions: &[Version], row: &Row) -> bool {
     }
     let live = version_at(versions, tick).filter(|version| !version.flagged_deleted);
     // Its start is only the date of a load, which may be after the change.
-    let copied =
-        versions.last().filter(|it| rules.spec.last_seen.is_some() && it.last_seen.is_none() && !it.is_deleted());
+    let copied = versions.last().filter(|it| rules.spec.last_seen.is_some() && it.last_seen.is_none());
     match (&row.content, live) {
         (Content::Values { values, .. }, _) => live.into_iter().chain(copied).any(|it| has_values(rules, it, values)),
         (Content::Delete, None) => true,

@@ -153,17 +153,17 @@ pub(super) fn in_itself(rules: &Rules, batch: &mut Batch, before: &Members, afte
 pub(super) fn put_right(rules: &Rules, members: &Members, mut member: Member, rows: &[Row]) -> Member {
     let Some(row) = rows.iter().rfind(|row| !row.is_delete()) else { return member };
     for (index, attribute, lookup) in of_parents(rules).filter(|(_, _, lookup)| !lookup.returns_durable_key) {
-        let link = row.details.links.get(&index).filter(|it| outright(rules, attribute, lookup, &it.key).is_none());
-        let Some(parent) = link.map(|link| rules.identity(&link.key)) else { continue };
+        let Some(Link { key: parent, .. }) = row.details.links.get(&index) else { continue };
         let unknown = rules.default_of(&attribute.column);
         let has = member.versions.last().and_then(|latest| latest.cells.get(index));
         let has_parent = has.is_some_and(|cell| cell.value != unknown);
         if has_parent && rows.last().is_some_and(Row::is_delete) {
             continue;
         }
-        let key = members.get(&parent).and_then(|parent| key_of(parent, lookup, None)).unwrap_or(unknown);
+        let current = || key_of(members.get(&rules.identity(parent))?, lookup, None);
+        let key = outright(rules, attribute, lookup, parent).or_else(current).unwrap_or(unknown);
         let reach = if attribute.rule == (Rule::Type1 { current_only: true }) { 1 } else { usize::MAX };
-        let versions = member.versions.iter_mut().rev().take(reach).filter(|version| !version.placeholder);
+        let versions = member.versions.iter_mut().rev().take(reach);
         versions.filter_map(|version| version.cells.get_mut(index)).for_each(|cell| cell.value = key.clone());
     }
     member

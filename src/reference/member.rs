@@ -189,7 +189,8 @@ impl<'a> Timeline<'a> {
         }
         // Where rows have ends, a gap that starts in this tick may be there only because this row was yet to come.
         let spec = &self.rules.spec;
-        let goes_on = spec.source.effective_until.is_some() && !spec.splices() && latest.end == Some(tick);
+        let ended_here = latest.end == Some(tick) && latest.last_seen.is_none_or(|at| self.rules.tick(at) == tick);
+        let goes_on = spec.source.effective_until.is_some() && !spec.splices() && ended_here;
         let changed = (latest.is_deleted() && !goes_on) || !next.differences(latest, self.rules).is_empty();
         if changed || must_start {
             self.add_or_correct(tick, next, reason.clone());

@@ -83,6 +83,9 @@ pub(super) fn read(
 
     let reason = spec.reason_source().and_then(|name| row.text(name)).map(str::to_owned);
     let content = if is_delete { Content::Delete } else { Content::Values { values, reason } };
+    // In a Type 1.5 column the NULL that is left means "as before" already.
+    let is_plain = |index: &&usize| spec.attributes.get(**index).is_some_and(|it| it.rule != Rule::Type1_5);
+    let unstated = unstated.iter().filter(is_plain).copied().collect();
     let details = Details { unstated, links, former, given_key };
     // Where the spec states a type that has a zone, or no time, all rows are alike.
     let is_untold = |it: &&SourceColumn| !matches!(it.data_type, Some(DataType::TimestampTz | DataType::Date));
@@ -175,8 +178,7 @@ fn is_marked(rules: &Rules, attribute: &Attribute, row: &InputRow) -> bool {
         None => vec![(attribute.column.from.as_str(), &attribute.column)],
     };
     let is_marker = |(marker, (name, column)): (&Marker, (&str, &Column))| match marker {
-        // In a Type 1.5 column NULL has a rule of its own.
-        Marker::Null => row.text(name).is_none() && attribute.rule != Rule::Type1_5,
+        Marker::Null => row.text(name).is_none(),
         Marker::Text(text) => row.text(name) == Some(text),
         Marker::Value(constant) => {
             row.value(name, &column.data_type) == Ok(rules.constant(constant, &column.data_type))

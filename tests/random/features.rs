@@ -57,6 +57,9 @@ impl Features {
                 "inserted_at": CLOCKS[0], "updated_at": CLOCKS[1], "inserted_run": RUNS[0], "updated_run": updated_run
             });
         }
+        spec.keep_needed_last_seen();
+        let columns = spec.source_columns();
+        spec.surroundings.staged.retain(|name, _| columns.contains(name));
     }
 }
 
@@ -88,7 +91,7 @@ fn draw_deletes(spec: &mut Spec, random: &mut Random) {
         let numbers = (json!([1, 3]), random.pick(&["int", "string"]), [&["1", "3"][..], &["0", "2", "13"]]);
         let (values, staged, codes) = random.pick(&[text, numbers]);
         spec.yaml["deletes"]["values"] = values;
-        spec.surroundings.staged.insert("is_gone".into(), ("boolean".into(), staged));
+        spec.surroundings.staged.insert("is_gone".into(), ("code".into(), staged));
         spec.features.codes = Some(codes);
     }
     if marked && has_ticks && random.percent(40) {
@@ -155,6 +158,9 @@ fn draw_values(spec: &mut Spec, random: &mut Random) {
             let marker = random.pick(&[None, if is_text { Some(MARKER) } else { constant }]);
             column["unchanged_when"] = json!(marker);
             values.extend([marker; 2]);
+            if marker.is_some() {
+                spec.surroundings.staged.remove(column["from"].as_str().unwrap_or(&name));
+            }
             if index == 0 && marker == Some(MARKER) {
                 spec.fact.iter_mut().for_each(|fact| remove(&mut fact["lookups"]["found"], "fill"));
             }
@@ -173,6 +179,9 @@ fn draw_values(spec: &mut Spec, random: &mut Random) {
 fn draw_keys(spec: &mut Spec, random: &mut Random) {
     if spec.key_types.len() == 2 && random.percent(55) {
         spec.yaml["business_key"]["k0"] = json!({"type": spec.key_types[0], "nullable": true});
+    }
+    if spec.key_types.len() == 1 && random.percent(12) {
+        spec.yaml["business_key"]["k0"] = json!({"type": spec.key_types[0], "expr": "coalesce(k0, k0)"});
     }
     let is_ordered = spec.has_dates() || !spec.has_history() || spec.yaml["history"]["version"].is_string();
     if spec.fact.is_none() && is_ordered && !spec.splices() && random.percent(20) {
@@ -218,7 +227,10 @@ fn draw_parent(spec: &mut Spec, random: &mut Random) {
     if is_durable {
         lookup["returns"] = json!("durable_key");
         outriggers::draw_type(spec, &mut lookup, "parent", random);
-    } else if spec.engine_numbers_keys() {
+    } else if spec.has_history() && random.percent(30) {
+        lookup["overwrite"] = json!("current");
+    }
+    if !is_durable && spec.engine_numbers_keys() {
         spec.yaml["surrogate_key"]["strategy"] = json!("max_plus_one");
     }
     if random.percent(50) {
@@ -279,6 +291,7 @@ impl Spec {
             "is_known" => Some(random.pick(&["1", "1", "1", "0"]).into()),
             "parent_k0" => parent[0].clone(),
             "parent_k1" => parent[1].clone(),
+            "other_label" => random.pick(&[None, Some("7".into()), Some("8".into())]),
             "other_code" => outriggers::code(self, random),
             _ => None,
         };

@@ -36,6 +36,10 @@ pub fn draw(spec: &mut Spec, random: &mut Random) {
     let mut lookup = json!({"dimension": OTHER, "match": {"code": "other_code"}, "missing": missing});
     if missing == "infer" {
         other["inferred"] = json!({"flag": "is_inferred", "max_age_days": 36500});
+        if random.percent(50) {
+            lookup["fill"] = json!({"label": "other_label"});
+            spec.reads("other_label", None);
+        }
     }
     for (option, value, wanted) in [
         ("outside_history", "nearest", missing == "fail" || random.percent(30)),
@@ -57,6 +61,12 @@ pub fn draw(spec: &mut Spec, random: &mut Random) {
 /// The `scd` of the lookup `name`, and what goes with it.
 pub fn draw_type(spec: &Spec, lookup: &mut Value, name: &str, random: &mut Random) {
     lookup["scd"] = json!(random.pick(if spec.has_history() { &[0, 1, 2, 2, 2, 3] } else { &[0, 1, 1, 3] }));
+    if lookup["scd"] == 2 && spec.yaml["source"].get("unchanged_when").is_none() && random.percent(20) {
+        lookup["scd"] = json!(1.5);
+    }
+    if lookup["scd"] == 1 && spec.has_history() && random.percent(30) {
+        lookup["overwrite"] = json!("current");
+    }
     if lookup["scd"] == 3 || lookup["scd"] == 2 && random.percent(30) {
         lookup["previous"] = json!(format!("{name}_previous"));
     }

@@ -18,6 +18,9 @@ use crate::common::table::Row;
 /// The moment before which no load is dated.
 pub const START: usize = 6 * MOMENTS_A_DAY;
 
+/// From this seed on, specs have some of the [`Features`].
+const WITH_FEATURES: u64 = 1000;
+
 /// What the rows of the other dimension count as.
 const NO_MEMBER: usize = usize::MAX;
 
@@ -71,15 +74,10 @@ type Arrivals = Vec<Vec<Row>>;
 impl Scenario {
     pub fn draw(seed: u64, members: usize, loads: usize) -> Self {
         let random = &mut Random(seed);
-        Self::draw_loads(seed, Spec::draw(random), random, members, loads)
-    }
-
-    /// The same with some of the [`Features`].
-    pub fn draw_with_features(seed: u64, members: usize, loads: usize) -> Self {
-        let random = &mut Random(seed);
         let mut spec = Spec::draw(random);
-        Features::draw(&mut spec, random);
-        spec.keep_needed_last_seen();
+        if seed >= WITH_FEATURES {
+            Features::draw(&mut spec, random);
+        }
         Self::draw_loads(seed, spec, random, members, loads)
     }
 
@@ -88,6 +86,9 @@ impl Scenario {
         let random = &mut Random(seed);
         let mut spec = Spec::draw(random);
         Surroundings::draw(&mut spec, random);
+        if seed >= WITH_FEATURES {
+            Features::draw(&mut spec, random);
+        }
         let mut scenario = Self::draw_loads(seed, spec, random, members, loads);
         let Self { spec, steps, .. } = &mut scenario;
         for step in steps.iter_mut() {

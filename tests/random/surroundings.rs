@@ -90,6 +90,7 @@ impl Surroundings {
     /// Puts into one cell a value that its staging type holds and the spec's does not.
     pub fn spoil(&self, columns: &[String], row: &mut Row, random: &mut Random) -> Option<()> {
         let misfit = |name: &String| match self.staged.get(name)? {
+            (stated, _) if stated == "code" => None,
             (_, "string") if name == "is_gone" => Some("delete"),
             _ if name == "is_gone" => Some("2"),
             (stated, "numeric" | "double") if stated.ends_with("int") => Some("1.6"),

@@ -106,3 +106,55 @@ fn a_bad_load_argument_is_bad_usage() {
         assert!(status == 2 && error.contains(expected), "{error}");
     }
 }
+
+/// Runs `simulate` in a folder with those files.
+fn simulate_among(files: &[(&str, &str)], arguments: &str) -> (i32, String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    run(folder.path(), &["simulate"].into_iter().chain(arguments.split(' ')).collect::<Vec<_>>())
+}
+
+#[test]
+fn loads_the_dimensions_that_are_looked_up_and_marks_rows_without_a_key() {
+    let till = "
+dimension: dim_till
+source: {table: stg_till, where: kind <> 'test'}
+business_key: {till: int}
+surrogate_key: false
+lookups:
+  store_key: {dimension: dim_store, match: {id: store}, scd: 2, missing: fail}
+history: {valid_to: false}
+audit: {updated_run: run}
+";
+    let files = [
+        ("store.yml", SPEC),
+        ("till.yml", till),
+        ("1.csv", CLEAN),
+        ("2.csv", "id,region,opened\n9,East,\n"),
+        ("tills.csv", "till,store,kind\n1,9,real\n2,12,real\n3,77,test\n"),
+    ];
+    let loads = "--load dim_store@2026-03-01=1.csv --load 2026-03-01=tills.csv \
+                 --load dim_store@2026-03-02=2.csv --load 2026-03-02=tills.csv";
+    let (status, out, error) = simulate_among(&files, &format!("till.yml store.yml {loads}"));
+    let table = "
+  till  store_key  valid_from  is_current  run
+~ 1     1          2026-03-01  false       4
++ 1     3          2026-03-02  true        4
+  2     2          2026-03-01  true        2
+";
+    assert!(status == 0 && out.contains(table), "{out}{error}");
+    let (status, _, error) = simulate_among(&files, "till.yml store.yml --load dim_stor@2026-03-01=1.csv");
+    assert!(status == 1 && error.contains("did you mean `dim_store`?"), "{error}");
+}
+
+#[test]
+fn sql_that_it_cannot_work_out_is_named() {
+    let spec = |expr: &str| SPEC.replace("scd: 2", &format!("scd: 2, expr: {expr}"));
+    let run =
+        |expr| simulate_among(&[("store.yml", &spec(expr)), ("1.csv", CLEAN)], "store.yml --load 2026-03-01=1.csv");
+    let (status, _, error) = run("soundex(region)");
+    assert!(status == 1 && error.contains("[unsupported]") && error.contains("know `soundex(region)`"), "{error}");
+    let (status, _, error) = run("id / 2");
+    assert!(status == 1 && error.contains("row 2: region (expr): engines differ on 9 / 2"), "{error}");
+    assert!(run("{tsql: soundex(region), duckdb: upper(region)}").1.contains("WEST"));
+}

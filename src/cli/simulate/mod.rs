@@ -143,7 +143,10 @@ impl Args {
                     file.error(row, column, message).help("`--null` says which cell stands for NULL")
                 }
                 (Some(row), Some((_, &column))) => file.error(row, column, message),
-                (Some(row), None) => Diagnostic::error(code, format!("{name}: row {}: {message}", row.number)),
+                (Some(row), None) => {
+                    let computed = column.map(|column| column + ": ").unwrap_or_default();
+                    Diagnostic::error(code, format!("{name}: row {}: {computed}{message}", row.number))
+                }
                 (None, _) => Diagnostic::error(code, format!("{name}: {message}")),
             }
         })

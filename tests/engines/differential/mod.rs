@@ -20,9 +20,6 @@ use crate::random::scenario::{Kind, Scenario, Step};
 use crate::random::spec::{DIMENSION, Spec};
 use crate::random::{members, seeds};
 
-/// From this seed on, specs have the keys for warehouses and change feeds.
-const WITH_FEATURES: u64 = 1000;
-
 /// Runs the scenarios of the `usual` seeds, or of those in `DIMGEN_SEEDS`.
 pub fn agrees_with_the_model(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
     compare(target, usual, |seed| draw(target, seed))
@@ -56,8 +53,7 @@ fn compare(target: Target, usual: impl IntoIterator<Item = u64>, draw: impl Fn(u
 fn draw(target: Target, seed: u64) -> Scenario {
     // Spark takes seconds for a load of any size.
     let (members, loads) = if target == Target::Spark { (members(250), 4) } else { (members(50), 6) };
-    let draw = if seed < WITH_FEATURES { Scenario::draw } else { Scenario::draw_with_features };
-    let mut scenario = draw(seed, members, loads);
+    let mut scenario = Scenario::draw(seed, members, loads);
     let key = &mut scenario.spec.yaml["surrogate_key"];
     if matches!(target, Target::Spark | Target::TranslatedFabric) && key["strategy"] == "sequence" {
         key["strategy"] = json!("max_plus_one");
@@ -128,7 +124,9 @@ fn run(target: Target, scenario: &Scenario, bug: Option<&Bug>) -> Result<Members
         warehouse.create_staging(&staging.table, &staging.columns)?;
     }
     let model = Model::new(&scenario.spec);
-    let table = Members::of(scenario, &model.table());
+    // Special members have the engine's own time of making.
+    let made = if scenario.spec.yaml["audit"].is_null() { model.table() } else { warehouse.read(DIMENSION)? };
+    let table = Members::of(scenario, &made);
     let mut run = Run { scenario, bug, model, warehouse, session, table, facts: Facts::default(), twins_upset: false };
     for (step, steps) in scenario.steps.iter().zip(1..) {
         run.step(step).map_err(|found| Found { steps, ..*found })?;
