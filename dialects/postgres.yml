@@ -86,7 +86,8 @@ spellings:
   highest_key: ["(SELECT COALESCE(MAX(numbered.{0}), 0) FROM ", " AS numbered WHERE numbered.{0} > 0)"]
   count_if: "COUNT(*) FILTER (WHERE {0})"
   no_table: ""
-  fence: "OFFSET 0"
+  # Without its quotes the number is cast, and then the subquery runs on one core.
+  fence: "OFFSET '0'"
   into: ""
 
 reading:

@@ -13,10 +13,12 @@ use crate::plan::relation::{CteName, Fragment, Relation, fragment};
 use crate::sql::{Session, any_in_brackets, join};
 
 /// Rows with their keys.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Keyed {
     items: Vec<Fragment>,
     joins: Vec<Fragment>,
+    /// The engine's, if a join would convert the source's date for each version that it tests.
+    fence: &'static str,
 }
 shape!(Keyed, "queries/fact_lookup.sql");
 
@@ -46,6 +48,7 @@ impl Keyed {
         Self {
             items: fact.read().map(read).chain(fact.joins.iter().map(key)).map(Fragment::from).collect(),
             joins: fact.joins.iter().filter(|join| !is_settled(join)).map(|join| join.clause("src")).collect(),
+            ..Self::default()
         }
     }
 }
@@ -55,6 +58,9 @@ pub(crate) fn lookup(fact: &FactTable) -> Query {
     let source = rows::source(fact, Session::Unknown).only(|_| true).query();
     let mut keyed = Keyed::new(fact, |column| &column.stored, |_| false);
     keyed.items.extend(ordering_and_deleting(fact).map(Fragment::from));
+    if fact.joins.iter().any(|join| join.at.is_some()) {
+        keyed.fence = &fact.sql.spell().fence;
+    }
     Selects::new(&fact.key, keyed).after(source.into_ctes(CteName::Staged))
 }
 
@@ -64,7 +70,7 @@ fn ordering_and_deleting(fact: &FactTable) -> impl Iterator<Item = String> {
 
 /// The source, with the keys that the guards must see.
 pub(super) fn with_early_keys(fact: &FactTable, source: Query) -> Query {
-    let mut keyed = Keyed { items: vec!["src.*".into()], joins: Vec::new() };
+    let mut keyed = Keyed { items: vec!["src.*".into()], ..Keyed::default() };
     for lookup in fact.joins.iter().filter(|lookup| fact.is_early(&lookup.spec)) {
         keyed.items.push(format!("{} AS {}", lookup.key("src"), lookup.column.name).into());
         let parts = lookup.table.key.columns.iter().zip(lookup.key_values("src"));
@@ -158,5 +164,5 @@ fn rekeyed(fact: &FactTable) -> Option<(Keyed, String)> {
         items.chain(fact.order.iter().map(|_| "NULL".into())).chain(fact.spec.deletes.as_ref().map(|_| "0".into()));
     let joins = miskeyed.iter().map(|(join, _)| join.clause("fact")).collect();
     let needs_rekey = any_in_brackets(miskeyed.into_iter().map(|(_, condition)| condition));
-    Some((Keyed { items: items.map(Fragment::from).collect(), joins }, needs_rekey))
+    Some((Keyed { items: items.map(Fragment::from).collect(), joins, ..Keyed::default() }, needs_rekey))
 }

@@ -25,7 +25,7 @@ SELECT
     COALESCE(dim_store_key.store_key, -1) AS store_key,
     COALESCE(dim_product_key.product_key, -1) AS product_key,
     COALESCE(dim_customer_key.customer_key, -1) AS customer_key
-FROM staged AS src
+FROM (SELECT * FROM staged OFFSET '0') AS src  -- Reads each date once, and not for every version.
 LEFT JOIN dw.dim_store AS dim_store_key
     ON dim_store_key.store_number = src.store_number
     AND CAST(src.sold_at AS date) BETWEEN dim_store_key.valid_from AND dim_store_key.valid_to
