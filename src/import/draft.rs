@@ -80,6 +80,8 @@ pub(super) struct Column {
     /// Whether an identity or a sequence fills it.
     pub is_numbered: bool,
     pub is_computed: bool,
+    /// Whether SQL Server stores it in a code page.
+    pub is_varchar: bool,
     /// The strings in its CHECK constraint.
     pub allowed: Vec<String>,
     pub collation: Option<String>,

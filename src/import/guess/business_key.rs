@@ -1,5 +1,7 @@
 //! Finds what identifies a dimension's member.
 
+use std::collections::HashMap;
+
 use super::BY_NAME;
 use crate::Dialect;
 use crate::import::draft::{Column, Draft, Index, IndexKind, Part};
@@ -99,8 +101,10 @@ const NO_COLUMN: &str = "no column is left to be the business key";
 fn indexed(draft: &Draft, claims: &[(Claim, usize)]) -> Option<Vec<usize>> {
     let sure: Vec<_> = claims.iter().copied().filter(|(claim, _)| *claim < Claim::LeadingCode).collect();
     let named = sure.first().copied();
+    let by_name: HashMap<_, _> = draft.columns.iter().enumerate().map(|it| (it.1.name.to_lowercase(), it)).collect();
     let key = |index: &Index| {
-        let columns: Vec<_> = draft.columns.iter().enumerate().filter(|(_, column)| index.has(column)).collect();
+        let mut columns: Vec<_> = index.columns.iter().filter_map(|name| by_name.get(&name.to_lowercase())).collect();
+        columns.sort_by_key(|(at, _)| *at);
         let has = |test: fn(Part) -> bool| columns.iter().any(|(_, column)| column.part.is_some_and(test));
         let key: Vec<_> = columns.iter().filter(|(_, column)| column.part.is_none()).map(|(at, _)| *at).collect();
         let has_named = named.is_some_and(|(_, at)| key.contains(&at));

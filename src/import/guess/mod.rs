@@ -24,7 +24,7 @@ const BY_NAME: &str = "by its name";
 
 /// A table that makes no spec gets its `fault`.
 pub(super) fn complete(drafts: &mut [Draft], input: &Input) {
-    drafts.iter_mut().for_each(prepare);
+    drafts.iter_mut().for_each(|draft| prepare(draft, input.dialect));
     references::resolve(drafts);
     let referred_to = references::targets(drafts);
     let staging: HashMap<_, _> = drafts
@@ -45,7 +45,7 @@ pub(super) fn complete(drafts: &mut [Draft], input: &Input) {
     }
 }
 
-fn prepare(draft: &mut Draft) {
+fn prepare(draft: &mut Draft, dialect: Dialect) {
     if draft.columns.len() > Draft::MOST_COLUMNS {
         draft.fault = Some(format!("the table has more than {} columns", Draft::MOST_COLUMNS));
     }
@@ -56,6 +56,11 @@ fn prepare(draft: &mut Draft) {
     let prefix = prefix.filter(|prefix| draft.columns.len() > 1 && is_shared(prefix)).unwrap_or_default();
     for column in &mut draft.columns {
         column.bare_name = column.name.strip_prefix(&prefix).unwrap_or(&column.name).to_owned();
+        if draft.exists && dialect == Dialect::Tsql {
+            let name = column.data_type.written.split('(').next().unwrap_or_default();
+            column.is_varchar = words::among(name, "varchar char text");
+            column.data_type.is_exact |= name == "varchar";
+        }
     }
     for column in draft.open().filter(|column| column.is_computed) {
         column.guess(Part::LeftOut, "the engine computes it");

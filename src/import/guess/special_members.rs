@@ -6,6 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 use crate::import::draft::{Column, Draft, Part, SpecialMember};
 use crate::spec::parse_constant;
 
+/// More than these are ordinary members whose keys are signed, as hashes are.
+const MOST: usize = 10;
+
 /// A row whose key is 0 or less is one. Every column has its part by now.
 pub(super) fn find(draft: &mut Draft) {
     let Some(key) = draft.the(Part::SurrogateKey) else { return };
@@ -17,6 +20,7 @@ pub(super) fn find(draft: &mut Draft) {
     let member = |((_, Reverse(key)), row): (_, &BTreeMap<String, String>)| {
         let value = |column: &Column| {
             let text = row.get(&column.name).filter(|text| !text.contains(char::is_control))?;
+            (text.is_ascii() || !column.is_varchar).then_some(())?;
             Some((column.name.clone(), parse_constant(text, &column.data_type.spec).ok()?.0))
         };
         // A business key is given whole, and to one member.
@@ -27,5 +31,11 @@ pub(super) fn find(draft: &mut Draft) {
         values.extend(draft.columns.iter().filter(is_plain).filter_map(value));
         SpecialMember { key, values }
     };
-    draft.special_members = rows.collect::<BTreeMap<_, _>>().into_iter().map(member).collect();
+    let rows: BTreeMap<_, _> = rows.collect();
+    if rows.len() > MOST {
+        let doubt =
+            format!("which rows are special members. The script inserts {} with a key of 0 or less.", rows.len());
+        return draft.doubts.push(doubt);
+    }
+    draft.special_members = rows.into_iter().map(member).collect();
 }

@@ -44,8 +44,8 @@ fn evidence(draft: &Draft, at: usize, column: &Column, has_history: bool) -> Opt
     // One that is unique only together with other columns is a member's, not a row's.
     let is_shared = !is_primary
         && draft.indexes.iter().any(|index| {
-            let has_date = draft.columns.iter().any(|it| it.part.is_some_and(Part::is_history) && index.has(it));
-            index.is_key() && index.has(column) && has_date
+            let has_date = || draft.columns.iter().any(|it| it.part.is_some_and(Part::is_history) && index.has(it));
+            index.is_key() && index.has(column) && has_date()
         });
     let has_other_key = || {
         let mut others = draft.columns.iter().filter(|other| other.name != column.name && other.reference.is_none());

@@ -23,6 +23,7 @@ pub(super) fn spec(draft: &Draft, file_name: &str) -> String {
         Kind::Fact => fact(&mut yaml, draft),
     }
     audit(&mut yaml, draft);
+    varchar(&mut yaml, draft);
     if let Some((key, snapshot)) = &draft.take_over {
         yaml.line("dbt:".into(), []);
         yaml.line("  snapshot: false".into(), []);
@@ -235,6 +236,24 @@ fn audit(yaml: &mut Yaml, draft: &Draft) {
         lines.line(format!("  {key}: {value}"), [column.guess.clone(), remark]);
     }
     yaml.block("audit", lines);
+}
+
+/// Of the physical design, only this decides what a load may store.
+fn varchar(yaml: &mut Yaml, draft: &Draft) {
+    use Part::*;
+    let is_chosen = |part: Part| {
+        part.scd().is_some() || matches!(part, BusinessKey | FactColumn | CurrentFlag | DeletedFlag | InferredFlag)
+    };
+    let strings = draft
+        .columns
+        .iter()
+        .filter(|it| it.data_type.is_text() && it.lookup.is_none() && it.part.is_some_and(is_chosen));
+    let (narrow, wide): (Vec<_>, Vec<_>) = strings.partition(|column| column.is_varchar);
+    let names: Vec<_> = narrow.iter().map(|column| scalar(&column.name)).collect();
+    if !names.is_empty() {
+        let value = if wide.is_empty() { "true".to_owned() } else { format!("[{}]", names.join(", ")) };
+        yaml.line(format!("physical: {{tsql: {{varchar: {value}}}}}"), []);
+    }
 }
 
 fn data_type(column: &Column) -> String {

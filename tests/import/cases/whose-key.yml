@@ -109,3 +109,22 @@ file: create table dim_grower (grower_key serial, grower_code text, erp_grower_i
 expect:
   business_key: [erp_grower_id]
   unsure: [grower_code]
+---
+about: Strings in a code page stay there, and take no special value that it could lose.
+dialect: tsql
+file: |
+  CREATE TABLE DimCafe (CafeKey int IDENTITY, CafeCode varchar(5), Sign nvarchar(20), Street varchar(30), IsCurrent char(1),
+    ValidFrom date, ValidTo date)
+  INSERT DimCafe (CafeKey, Sign, Street) VALUES (-1, N'Néant', 'Néant')
+expect:
+  says: |-
+    values: {Sign: Néant}
+    physical: {tsql: {varchar: [CafeCode, Street, IsCurrent]}}
+---
+about: Many keys below 0 are ordinary ones.
+dialect: postgres
+file: |
+  create table dim_tag (tag_key bigint, tag_id int);
+  insert into dim_tag values (-1, 1), (-2, 2), (-3, 3), (-4, 4), (-5, 5), (-6, 6), (-7, 7), (-8, 8), (-9, 9), (-10, 10), (-11, 11);
+expect:
+  unsure: [which rows are special members]
