@@ -16,3 +16,11 @@ fn generated_files_are_current() {
         );
     }
 }
+
+#[test]
+fn the_warehouse_suits_its_dialects() {
+    let mut dimgen = Command::new(env!("CARGO_BIN_EXE_dimgen"));
+    let dimgen = dimgen.args(["check", "examples/warehouse", "--format=json"]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let report: serde_json::Value = serde_json::from_slice(&dimgen.output().unwrap().stdout).unwrap();
+    assert_eq!(report["diagnostics"], serde_json::json!([]));
+}
