@@ -10,7 +10,7 @@ use crate::model::{DataType, TableName, TimeZone};
 use crate::plan::outline::Outline;
 use crate::plan::query::Query;
 use crate::plan::storage::Access;
-use crate::sql::layout;
+use crate::sql::{Sql, layout};
 
 /// What it does for one table.
 pub(crate) struct Part {
@@ -25,7 +25,13 @@ fn template(emitter: &Emitter) -> String {
 
 /// The moment at which it started, on the clock of `zone`.
 fn clock(emitter: &Emitter, zone: &TimeZone) -> Result<String, Diagnostic> {
-    Ok(emitter.sql.in_zone(&emitter.templates.call(&template(emitter), "started_at", context! {})?, zone))
+    let values = context! { clock_table => clock_table(&emitter.sql) };
+    Ok(emitter.sql.in_zone(&emitter.templates.call(&template(emitter), "started_at", values)?, zone))
+}
+
+/// Where an engine without variables keeps that moment.
+fn clock_table(sql: &Sql) -> Option<String> {
+    sql.settings.load_all.as_ref().map(|(name, _)| sql.table(&sql.beside(name, "", "_dimgen_clock")))
 }
 
 pub(crate) fn part(emitter: &Emitter, outline: &Outline) -> Result<Part, Diagnostic> {
@@ -64,6 +70,8 @@ pub(crate) fn file(emitter: &Emitter, name: &TableName, parts: &[Part]) -> Resul
         procedure => sql.definition(name, "", ""),
         now => sql.spell().now.as_str(),
         instant_type => sql.type_name(&DataType::TimestampTz),
+        clock_table => clock_table(sql),
+        iceberg => sql.is_iceberg(),
         is_dated => sql.settings.change_date.is_none(),
         clocks => zones.into_iter().map(|zone| clock(emitter, zone)).collect::<Result<Vec<_>, _>>()?,
         access => value(&Access::of_all(sql, name, parts.iter().map(|part| &part.access))),

@@ -62,13 +62,12 @@ pub(super) fn check(dimensions: &[Dimension], facts: &[Fact], settings: &Setting
     }
 
     let source = &Upstream::Query(String::new());
-    objects.extend(settings.load_all.iter().map(|(name, origin)| Object {
-        name: name.clone(),
-        what: "the procedure that loads all".into(),
-        origin,
-        path: &["load_all"],
-        source,
-    }));
+    if let Some((name, origin)) = &settings.load_all {
+        for (suffix, what) in [("", "the procedure that loads all"), ("_dimgen_clock", "the clock of `load_all`")] {
+            let name = TableName { table: format!("{}{suffix}", name.table), ..name.clone() };
+            objects.push(Object { name, what: what.into(), origin, path: &["load_all"], source });
+        }
+    }
     errors.extend(collisions(&objects, settings, None));
     if errors.is_empty() {
         errors.extend(settings.schemas.keys().flat_map(|dialect| collisions(&objects, settings, Some(*dialect))));

@@ -40,7 +40,8 @@ pub(super) fn read(file: Value, catalog: &Catalog) -> Option<Fact> {
     let looked_up: Vec<_> = looked_up.iter().map(|entry| entry.key).collect();
     let key_parts = parts.iter().filter_map(|part| key_part(*part, &looked_up, &lookups)).collect();
     let load = spec.get("load").map_or(Some(FactLoad::Merge), |value| {
-        fact_load::read(value, &Vec::from_iter(key.iter().chain(&columns)), &looked_up)
+        let load = fact_load::read(value, &Vec::from_iter(key.iter().chain(&columns)), &looked_up);
+        load.inspect(|load| fact_load::check(value, load, &lookups))
     });
     if spec.enabled("key").is_none() && load == Some(FactLoad::Merge) {
         spec.lacks("`key`", "key: {NAME: TYPE}");

@@ -5,7 +5,7 @@ use super::table::ColumnNames;
 use super::value::Value;
 use super::{keys, surrogate_key};
 use crate::diagnostic::suggestion;
-use crate::model::{Column, DataType, FactLoad, KeyStrategy, SurrogateKey};
+use crate::model::{Column, DataType, FactLoad, KeyStrategy, Lookup, SurrogateKey};
 
 /// `columns` are those that are read from the source, and `lookups` the names of the others.
 pub(super) fn read(value: Value, columns: &[&Column], lookups: &[&str]) -> Option<FactLoad> {
@@ -39,6 +39,17 @@ pub(super) fn read(value: Value, columns: &[&Column], lookups: &[&str]) -> Optio
         }
     }
     Some(FactLoad::ReplaceBy(names))
+}
+
+/// A stored fact whose key is yet to be corrected would outlive the rows that replace it.
+pub(super) fn check(value: Value, load: &FactLoad, lookups: &[Lookup]) {
+    let FactLoad::ReplaceBy(names) = load else { return };
+    for Lookup { name, .. } in lookups.iter().filter(|it| it.rekey.is_some() && names.contains(&it.name)) {
+        value.conflict(
+            format!("`{name}` has `rekey`, so it cannot say what is replaced"),
+            "replace by what it matches on",
+        );
+    }
 }
 
 /// A key that only a merge has a use for.

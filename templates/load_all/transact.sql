@@ -1,5 +1,5 @@
 {% from 'load_all/standard.sql' import from_faults %}
-{% from 'wrappers/transact.sql' import parameters %}
+{% from 'signatures/transact.sql' import parameters %}
 {% from 'tables/transact.sql' import grant %}
 
 {% macro started_at() %}@started_at{% endmacro %}

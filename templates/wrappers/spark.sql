@@ -9,7 +9,7 @@
 {% macro merge(step) %}
 {% set pairs = step.assignments or step.deleted %}
 {% set both = pairs and step.inserted %}
--- {{ 'Each row comes once to update and once to insert.' if both else 'One row stands for each group to delete.' if step.shared else 'The rows to write.' }}
+-- {{ 'Each row comes once to update and once to insert.' if both else 'A row for each group to delete, and the rows to insert.' if step.shared else 'The rows to write.' }}
 {{- ' Reading a row of the guards raises its error.' if step.guard else '' }}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.rows }} AS
 SELECT chg.*{{ ',' if step.computed else '' }}
@@ -18,10 +18,12 @@ SELECT chg.*{{ ',' if step.computed else '' }}
     {% endfor %}
 {% if step.shared %}
 FROM (
-    SELECT dimgen_row.*, false AS is_insert
-    FROM (SELECT any_value(struct(*)) AS dimgen_row FROM {{ step.stage }} GROUP BY {{ step.shared | map(attribute='name') | join(', ') }}) AS chg
+    {% set names = step.shared | map(attribute='name') | join(', ') %}
+    SELECT chg.*, false AS is_insert, dimgen_group
+    FROM (SELECT DISTINCT struct({{ names }}, false AS is_insert) AS dimgen_group FROM {{ step.stage }}) AS dimgen_groups
+    LEFT JOIN {{ step.stage }} AS chg ON false
     {% if step.inserted %}
-    UNION ALL SELECT *, true FROM {{ step.stage }}
+    UNION ALL SELECT *, true, struct({{ names }}, true AS is_insert) FROM {{ step.stage }}
     {% endif %}
 ) AS chg
 {%- else %}
@@ -34,7 +36,7 @@ FROM (SELECT *, {{ 'explode(array(false, true))' if both else 'true' if step.ins
 WHERE {{ step.wanted }}
 {%- endif %}
 {%- if step.guard +%}
-UNION ALL SELECT chg.*, raise_error(problem) IS NULL{% for value in step.computed %}, NULL{% endfor +%}
+UNION ALL SELECT chg.*, raise_error(problem) IS NULL{{ ', NULL' if step.shared else '' }}{% for value in step.computed %}, NULL{% endfor +%}
 FROM {{ step.guard }} LEFT JOIN {{ step.stage }} AS chg ON false
 {%- endif %};
 
@@ -69,8 +71,7 @@ FROM {{ step.rows }} AS chg WHERE chg.is_insert;
 MERGE INTO {{ step.table }} AS {{ step.alias }}
 USING {{ step.rows }} AS chg
 {% if step.shared %}
-ON struct({% for column in step.shared %}{{ column.value }} AS {{ column.name }}, {% endfor %}false AS is_insert)
-    = struct({% for column in step.shared %}chg.{{ column.name }} AS {{ column.name }}, {% endfor %}chg.is_insert AS is_insert)
+ON struct({% for column in step.shared %}{{ column.value }} AS {{ column.name }}, {% endfor %}false AS is_insert) = chg.dimgen_group
 WHEN MATCHED THEN DELETE
 {%- else %}
 ON {{ 'NOT chg.is_insert AND ' if pairs else '' }}{{ step.on }}

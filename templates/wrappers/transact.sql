@@ -2,10 +2,6 @@
 {% import 'wrappers/standard.sql' as standard %}
 {% from 'tables/transact.sql' import create_view, first_row %}
 
-{% macro parameters(takes_run_id) %}
-@change_date datetime2(6) = NULL{{ ', @run_id nvarchar(4000) = NULL' if takes_run_id else '' }}
-{%- endmacro %}
-
 {% macro declarations(load) %}
 DECLARE @owns_transaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
 DECLARE {{ '@load_date ' ~ load.date_type ~ ', ' if load.date_type else '' }}@problem nvarchar(2048);

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 TOKEN = re.compile(r"--[^\n]*|N?'(?:[^']|'')*'|\[(?:[^]]|]])*]|[\w@#]+|\S")
 STARTS_A_STATEMENT = {
     *("ALTER", "BEGIN", "COMMIT", "CREATE", "DBCC", "DROP", "EXEC", "INSERT", "ROLLBACK", "SAVE", "SET", "THROW"),
-    "UPDATE",
+    *("PRINT", "UPDATE"),
 }
 
 

@@ -15,6 +15,7 @@ macro_rules! engine_tests {
 #[path = "../common/mod.rs"]
 mod common;
 mod differential;
+mod facts;
 mod harness;
 #[path = "../random/mod.rs"]
 mod random;

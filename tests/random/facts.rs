@@ -1,5 +1,7 @@
 //! A fact table that looks the dimension up, and the keys that its rows must get.
 
+pub mod loads;
+
 use std::collections::BTreeMap;
 
 use jiff::ToSpan;

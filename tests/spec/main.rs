@@ -9,6 +9,7 @@ mod accepted;
 mod advice;
 mod commands;
 mod dbt;
+mod facts;
 mod features;
 mod limits;
 mod manual;

@@ -70,8 +70,8 @@ pub(crate) fn routine(fact: &FactTable) -> Routine {
 
 fn mentions(fact: &FactTable, lookup: &Join) -> Mentions {
     let in_order = fact.order.iter().map(|column| column.on("src"));
-    // Until it has its placeholders, a key of lookups does not tell all rows apart.
-    let is_ordered = fact.spec.has_key() && fact.key_joins().all(|join| join.spec.missing != Missing::Infer);
+    // A key of lookups is not settled until the placeholders are there.
+    let is_ordered = fact.spec.has_key() && fact.key_joins().next().is_none();
     Mentions {
         rows: Stage::Source,
         order: is_ordered.then(|| join([fact.key.order("src")].into_iter().chain(in_order), ", ")),

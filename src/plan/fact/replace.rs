@@ -24,7 +24,7 @@ pub(crate) fn columns(fact: &FactTable) -> Vec<&Col> {
 }
 
 /// Whether the stored `fact` has the values of `chg` in those columns.
-pub(super) fn is_shared(fact: &FactTable, null_is_a_value: bool) -> String {
+pub(crate) fn is_shared(fact: &FactTable, null_is_a_value: bool) -> String {
     let sql = &*fact.sql;
     let is_same = |column: &Col| {
         let [stored, staged] = ["fact", "chg"].map(|alias| sql.exact(&column.on(alias), &column.data_type));

@@ -12,6 +12,9 @@ crate::scenarios::recipes::recipe_scenarios!(Duckdb);
 crate::scenarios::stamps::stamp_scenarios!(Duckdb);
 
 engine_tests! {
+    fact_loads => crate::facts::loads::leave_the_right_rows(Duckdb, 80..104);
+    load_all_passes_on_its_arguments => crate::facts::nightly::passes_on_its_arguments(Duckdb);
+    load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(Duckdb);
     adopting_special_rows => crate::scenarios::physical::adopted_special_rows(Duckdb);
     awkward_names => crate::scenarios::names::awkward(Duckdb);
     constructs => crate::scenarios::constructs::run_on(Duckdb);

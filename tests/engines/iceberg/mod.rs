@@ -7,7 +7,7 @@ use crate::scenarios::{dates, hashes, races, stamps, values};
 
 /// Between them these use every kind of statement that dimgen writes for Spark.
 const CASES: &str = "core/awkward-names,core/duplicate-rows,core/types-side-by-side,core/facts-find-their-version,\
-    modelling/inferred-member,feeds/late-spliced";
+    modelling/inferred-member,feeds/late-spliced,warehouse/fact-from-a-log,warehouse/fact-replaced-";
 
 engine_tests! {
     cases => cases::run_all(Iceberg, &case::selected_or(CASES));

@@ -19,6 +19,10 @@ crate::scenarios::recipes::recipe_scenarios!(Postgres);
 crate::scenarios::stamps::stamp_scenarios!(Postgres);
 
 engine_tests! {
+    fact_loads => crate::facts::loads::leave_the_right_rows(Postgres, 0..80);
+    load_all_passes_on_its_arguments => crate::facts::nightly::passes_on_its_arguments(Postgres);
+    load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(Postgres);
+    load_keeps_its_grants => crate::facts::nightly::a_new_signature_keeps_the_grants();
     awkward_names => crate::scenarios::names::awkward(Postgres);
     constructs => crate::scenarios::constructs::run_on(Postgres);
     untidy_histories => crate::differential::agrees_in_untidy_surroundings(Postgres, 300..330);

@@ -10,6 +10,7 @@ use crate::scenarios::{keys, races, shared_scenarios, stamps};
 shared_scenarios!(Spark);
 
 engine_tests! {
+    load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(Spark);
     differential => crate::differential::agrees_with_the_model(Spark, [0, 20]);
     cases => cases::run_all(Spark, &case::selected());
     migrations => crate::scenarios::migrations::run_all(Spark, "first-timestamp,hash-recomputed,ends-become-exclusive");

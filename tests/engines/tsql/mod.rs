@@ -9,6 +9,10 @@ use crate::harness::Target::{TranslatedFabric, TranslatedTsql};
 use crate::harness::cases;
 
 engine_tests! {
+    fact_loads_of_fabric => crate::facts::loads::leave_the_right_rows(TranslatedFabric, 112..116);
+    fact_loads_of_tsql => crate::facts::loads::leave_the_right_rows(TranslatedTsql, 104..112);
+    load_all_passes_on_its_arguments => crate::facts::nightly::passes_on_its_arguments(TranslatedFabric);
+    load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(TranslatedTsql);
     cases_of_fabric => cases::run_all(TranslatedFabric, &case::selected());
     cases_of_tsql => cases::run_all(TranslatedTsql, &case::selected());
     constructs_of_2016 => grammar::agrees_on_constructs(Tsql);

@@ -1,0 +1,3 @@
+{% macro parameters(takes_run_id) %}
+@change_date datetime2(6) = NULL{{ ', @run_id nvarchar(4000) = NULL' if takes_run_id else '' }}
+{%- endmacro %}

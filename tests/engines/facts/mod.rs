@@ -1,0 +1,4 @@
+//! Facts under every kind of load, and the nightly run that loads them.
+
+pub mod loads;
+pub mod nightly;
