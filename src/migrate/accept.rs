@@ -45,7 +45,7 @@ pub(crate) fn accept(old: &Project, new: &Project, dialect: Dialect) -> Result<S
     let existing = old.facts.iter().map(|fact| &fact.spec.name).chain(old.dimensions.iter().map(|it| &it.spec.name));
     let is_kept = |name: &&_| tables.iter().any(|table| sql.table(&table.table) == sql.table(name));
     let locked: Vec<_> = existing.filter(is_kept).collect();
-    let has_procedures = sql.has_procedures();
+    let (has_procedures, has_load_all) = (sql.has_procedures(), sql.settings.load_all.is_some());
     Ok(macros
-        .finish(context! { accepts => true, losses => [""; 0].to_vec(), has_procedures, ..script.finish(&locked) })?)
+        .finish(context! { accepts => true, losses => [""; 0].to_vec(), has_procedures, has_load_all, ..script.finish(&locked) })?)
 }

@@ -101,7 +101,12 @@ impl<'a> Alteration<'a> {
     fn unproven(&self) -> impl Iterator<Item = &Col> {
         let filled: HashSet<_> = self.change.rows.filled.iter().map(|column| &column.label).collect();
         let tightened = self.columns.iter().filter(|column| column.is_tightened()).map(|column| column.target);
-        tightened.filter(move |it| it.content == Content::Kept || filled.contains(&it.new.label)).map(|it| &it.new)
+        let is_users = move |it: &&Target| match it.content {
+            Content::Kept => true,
+            Content::FromOld(_) => it.old.is_some() || filled.contains(&it.new.label),
+            Content::FromNew(_) => false,
+        };
+        tightened.filter(is_users).map(|it| &it.new)
     }
 
     fn is_guarded(&self) -> bool {

@@ -22,10 +22,10 @@ pub(super) fn of_projects(old: &Side, new: &Side, review: &mut Review) {
         schemas: _,
         // These show in the definitions and the hash, which are compared.
         templates: _,
-        load_all: _,
         utf8_hashes: _,
         two_step: _,
         // These do not reach a stored table.
+        load_all: _,
         dialects: _,
         out: _,
         change_date: _,

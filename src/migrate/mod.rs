@@ -74,7 +74,10 @@ pub(crate) fn script(old: &Project, new: &Project, dialect: Dialect, options: &O
     foreign_keys.add_to(&new.sql, &mut script)?;
     let locked = stamping.add_to(&mut script)?;
     let (has_facts, has_procedures) = (!new.facts.is_empty(), new.sql.has_procedures());
-    Ok(macros.finish(context! { accepts => false, losses, has_facts, has_procedures, ..script.finish(&locked) })?)
+    let has_load_all = new.sql.settings.load_all.is_some();
+    Ok(macros.finish(
+        context! { accepts => false, has_load_all, losses, has_facts, has_procedures, ..script.finish(&locked) },
+    )?)
 }
 
 struct Migration<'a> {

@@ -51,7 +51,7 @@ impl<'a> Stamping<'a> {
         script.leave();
         let mut locked = Vec::new();
         for (old, new) in self.followed.iter().rev() {
-            let (Some(table), Some(stamp)) = (old.own(), new.load.stamps.first()) else { continue };
+            let (Some(table), Some(stamp)) = (old.own(), stamp_of(new)) else { continue };
             if needed.contains(&stamp.table) {
                 let is_altered = [old, new].iter().any(|it| script.altered.contains(&it.table));
                 self.add_steps(script, table, stamp, is_altered, &self.identity(old, new)?)?;
@@ -102,5 +102,9 @@ impl<'a> Stamping<'a> {
 }
 
 fn digest_of(table: &Outline) -> Option<&String> {
-    table.load.stamps.first().map(|stamp| &stamp.digest)
+    stamp_of(table).map(|stamp| &stamp.digest)
+}
+
+fn stamp_of(table: &Outline) -> Option<&Stamp> {
+    table.own()?.stamp.as_ref()
 }

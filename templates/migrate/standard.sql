@@ -15,6 +15,9 @@
 {% endif %}
 {% if not script.has_procedures %}
 -- From then on, load with the load.sql of the new specs.
+{% elif script.has_load_all and script.steps %}
+{# A migration may be of only some of the specs. #}
+-- Afterwards run the new deploy.sql, which brings load_all up to date.
 {% endif %}
 {% for loss in script.losses %}
 -- LOSES DATA: {{ loss }}

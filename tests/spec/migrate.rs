@@ -1,5 +1,7 @@
 //! `dimgen migrate`, without an engine.
 
+use dimgen::Dialect;
+
 use crate::common::migration;
 use crate::support::{DIMENSION, FACT, Folder, SQL_DIALECTS, changed, snapshot};
 
@@ -156,6 +158,12 @@ fn equal_specs_need_no_statement_and_a_new_source_only_the_load() {
 }
 
 #[test]
+fn a_script_says_that_load_all_needs_a_deploy() {
+    let folder = projects("--NONE--load_all: dw.load_all", &format!("{TWO}--NONE--load_all: dw.load_all"));
+    assert!(folder.run("migrate old new --dialect postgres", 0).stdout.contains("run the new deploy.sql"));
+}
+
+#[test]
 fn a_setting_can_change_the_hashes() {
     let hashed = "history: {hash: row_hash}";
     let folder = projects(hashed, &format!("{hashed}--NONE--tsql: {{utf8_hashes: true}}"));
@@ -186,15 +194,26 @@ fn dbt_is_told_what_to_do_instead() {
     snapshot("migrate", "dbt", &projects("", "").run("migrate old new --dialect dbt", 1).stderr);
 }
 
-#[test]
-fn no_line_of_a_migration_or_a_selftest_is_wider_than_a_review_shows() {
+fn no_line_is_wider_than_a_review_shows(scripts: impl Fn(Dialect) -> Vec<String>) {
     let mut wide = Vec::new();
     for dialect in SQL_DIALECTS {
-        let selftest = Folder::with(&[]).run(&format!("selftest --dialect {dialect}"), 0).stdout;
-        let migrations = crate::common::migration::all().into_iter().map(|it| it.script(dialect, "{}", str::to_owned));
-        for script in migrations.chain([selftest]) {
+        for script in scripts(dialect) {
             wide.extend(script.lines().filter(|line| line.chars().count() > 120).map(|it| format!("{dialect}: {it}")));
         }
     }
     assert!(wide.is_empty(), "{}", wide.join("\n"));
+}
+
+#[test]
+fn no_line_of_a_migration_is_wider_than_a_review_shows() {
+    let all = migration::all();
+    no_line_is_wider_than_a_review_shows(|dialect| {
+        all.iter().map(|it| it.script(dialect, "{}", str::to_owned)).collect()
+    });
+}
+
+#[test]
+fn no_line_of_a_selftest_is_wider_than_a_review_shows() {
+    let selftest = |dialect| Folder::with(&[]).run(&format!("selftest --dialect {dialect}"), 0).stdout;
+    no_line_is_wider_than_a_review_shows(|dialect| vec![selftest(dialect)]);
 }

@@ -19,9 +19,11 @@ pub fn unknown_member(target: Target) -> Outcome {
 }
 
 /// The engine's own numbering passes over their keys, and a second deploy neither doubles them nor sets it back.
+/// Spark is slow, so its storage options are tried here too.
 pub fn special_members(target: Target) -> Outcome {
     let rest = "unknown_member: {key: 0, values: {id: 0, city: Unknown}}\naudit: {inserted_at: created_at}\n\
-        special_members: {lost: {key: -2}, walk_in: {key: 2, values: {city: Here}}}";
+        special_members: {lost: {key: -2}, walk_in: {key: 2, values: {city: Here}}}\n\
+        physical: {spark: {cluster_by: id, properties: {team: sales}}}";
     let spec = SPEC.replace("customer_key", "{name: customer_key, strategy: identity}") + rest;
     let mut warehouse = customers::deploy(target, &spec)?;
     customers::load(&mut warehouse, "2026-03-01", "[[1, Lyon]]")?;
@@ -31,6 +33,12 @@ pub fn special_members(target: Target) -> Outcome {
         "SELECT customer_key, id, city FROM dw.dim_customer WHERE customer_key <= 2 AND created_at IS NOT NULL",
         "[[0, 0, Unknown], [-2, null, null], [2, null, Here]]",
     )?;
+    if target == Target::Spark {
+        let properties = warehouse.query("SHOW TBLPROPERTIES dw.dim_customer")?.rows.concat();
+        for wanted in ["sales", r#"[["id"]]"#] {
+            assert!(properties.contains(&Some(wanted.into())), "{wanted} is not among {properties:?}");
+        }
+    }
     warehouse.expect("SELECT COUNT(*), COUNT(DISTINCT customer_key) FROM dw.dim_customer", "[[5, 5]]")
 }
 

@@ -23,7 +23,9 @@ pub fn adopted_special_rows(target: Target) -> Outcome {
     warehouse.generate(&[("customer.yml", format!("{spec}unknown_member: {{key: 0, values: {{id: 7}}}}"))])?;
     let failure = warehouse.run_file("deploy.sql").expect_err("the member 7 passed for the unknown one");
     assert!(failure.message.contains("the business key of unknown is in a row with another key"), "{failure}");
-    warehouse.execute("ROLLBACK")?;
+    if target == Target::Postgres {
+        warehouse.execute("ROLLBACK")?;
+    }
 
     warehouse.generate(&[("customer.yml", format!("{spec}unknown_member: {{key: 0, values: {{id: 0}}}}"))])?;
     warehouse.run_file("deploy.sql")?;
