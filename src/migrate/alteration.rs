@@ -100,13 +100,12 @@ impl<'a> Alteration<'a> {
     /// The columns that become NOT NULL with values that are the user's.
     fn unproven(&self) -> impl Iterator<Item = &Col> {
         let filled: HashSet<_> = self.change.rows.filled.iter().map(|column| &column.label).collect();
-        let tightened = self.columns.iter().filter(|column| column.is_tightened()).map(|column| column.target);
-        let is_users = move |it: &&Target| match it.content {
+        let is_users = move |it: &&Column| match it.target.content {
             Content::Kept => true,
-            Content::FromOld(_) => it.old.is_some() || filled.contains(&it.new.label),
+            Content::FromOld(_) => !it.is_added() || filled.contains(&it.target.new.label),
             Content::FromNew(_) => false,
         };
-        tightened.filter(is_users).map(|it| &it.new)
+        self.columns.iter().filter(|column| column.is_tightened()).filter(is_users).map(|it| &it.target.new)
     }
 
     fn is_guarded(&self) -> bool {

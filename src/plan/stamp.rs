@@ -229,9 +229,6 @@ fn dimension(table: &Table) -> Meaning<'_> {
         let returned = if lookup.returns_durable_key { "durable_key" } else { "surrogate_key" };
         meaning.named("lookup", &lookup.name, &[&target.spec.name.table.to_lowercase(), returned]);
     }
-    // The side table holds no value where a row had a marker.
-    let marked = attributes.iter().filter(|attribute| table.spec.splices() && !attribute.markers.is_empty());
-    marked.for_each(|attribute| meaning.named("marked", &attribute.column.name, &[]));
     meaning.audit(audit);
     meaning.varchar(&varchar::of_dimension(table));
     if let Some(DurableKey { name, store, read_only: _ }) = durable_key {

@@ -15,6 +15,9 @@ def bindable(sql: str) -> str:
         indexes = re.findall(rf"ON {re.escape(table)} \(.*", sql)
         for index in indexes:
             sql = sql.replace(index, re.sub(rf"\b{name}\b", column.replace("\\", r"\\"), index))
+    # It is older than Fabric's clusters, and takes a columnstore's lack of key columns for a fault.
+    sql = re.sub(r"\) WITH \(CLUSTER BY \(.*\)\);", ");", sql)
+    sql = re.sub(r"CREATE CLUSTERED COLUMNSTORE INDEX \w+ ON", "SELECT 1 FROM", sql)
     found = [token for token in TOKEN.finditer(sql) if not token[0].startswith("--")]
     tokens = [token[0] for token in found]
     ends = [0, *(token.end() for token in found)]

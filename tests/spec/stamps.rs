@@ -129,7 +129,6 @@ fn what_needs_no_migration_leaves_the_stamp_alone() {
 
 #[test]
 fn each_meaning_of_a_warehouse_or_a_feed_has_a_stamp_of_its_own() {
-    let splice = "late: splice\nsource: {table: stg.feed, effective_at: at, unchanged_when: same}";
     let of_dimension = [
         "",
         "unknown_member: {key: 0}",
@@ -140,7 +139,6 @@ fn each_meaning_of_a_warehouse_or_a_feed_has_a_stamp_of_its_own() {
         "audit: {updated_run: at}",
         "lookups: {boss: {dimension: dw.dim_customer, match: {id: boss}, scd: 1}}",
         "columns: {city: {type: string(40), scd: 2}, boss: {type: bigint, scd: 1}}",
-        splice,
     ];
     let of_fact = [
         "",
@@ -159,6 +157,7 @@ fn each_meaning_of_a_warehouse_or_a_feed_has_a_stamp_of_its_own() {
         ("unknown_member: {values: {city: Unknown}}", "load: append"),
         ("columns: {city: {type: string(40), scd: 2, expr: upper(city), default: x}}", "load: {replace_by: sold_on}"),
         ("source: {table: stg.feed, effective_at: at, sequence: lsn, where: ok}", "deletes: {column: gone}"),
+        ("late: splice\nsource: {table: stg.feed, effective_at: at, unchanged_when: same}", ""),
         ("physical: {tsql: {varchar: true}}", "physical: {postgres: {foreign_keys: true}}"),
     ] {
         assert_eq!(stamps(dimension, fact), stamps("", ""), "{dimension}");

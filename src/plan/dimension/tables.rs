@@ -30,7 +30,9 @@ pub(crate) fn definitions(table: &Table) -> Vec<Definition> {
         let mut definition = Definition::new(sql, &side.name, Some(SideTable::DESCRIPTION));
         definition.key(&table.key, true);
         side.slot().into_iter().for_each(|column| definition.column(sql, column, true));
-        side.values(table).for_each(|column| definition.column(sql, column, false));
+        // A load that knows of no marker would replay one as a NULL, so its INSERT must fail.
+        let is_flag = |column: &Col| side.flags.iter().any(|flag| flag.label == column.label);
+        side.values(table).for_each(|column| definition.column(sql, column, is_flag(column)));
         let index = IndexPlan { what: "key", unique: true, after_key: side.slot().into(), ..IndexPlan::default() };
         definition.index(&table.key, index);
         tables.push(definition);
