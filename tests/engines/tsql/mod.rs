@@ -23,7 +23,7 @@ engine_tests! {
     grammar_of_2016_rejects_planted_errors => grammar::rejects_planted_errors(Tsql);
     grammar_of_fabric_accepts_every_file => grammar::accepts_every_file(Fabric);
     grammar_of_fabric_rejects_planted_errors => grammar::rejects_planted_errors(Fabric);
-    migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen,names-swap");
+    migrations_of_fabric => crate::scenarios::migrations::run_all(TranslatedFabric, "new-columns,ends-become,source-too,widen,names-swap,fact-,physical");
     recipe_for_change_tables => crate::scenarios::recipes::sql_server::change_table(TranslatedTsql);
     recipe_for_temporal_tables => crate::scenarios::recipes::sql_server::temporal_table(TranslatedTsql);
     physical_varchar => crate::scenarios::physical::varchar_loses_nothing(TranslatedTsql);
