@@ -62,7 +62,8 @@ def executions() -> list[Any]:
 
 def rows_read(since: int) -> Counter[str]:
     """By table. A scan that two plans share is counted once."""
-    store, scans = spark._jsparkSession.sharedState().statusStore(), {}
+    store = spark._jsparkSession.sharedState().statusStore()
+    scans: dict[str, tuple[str, int]] = {}
     for execution in (number for number in executions() if number > since):
         values = dict(re.findall(r"(\d+) -> ([\d,]+)(?=;|$)", store.executionMetrics(execution).mkString(";")))
         nodes = store.planGraph(execution).allNodes()
@@ -70,7 +71,9 @@ def rows_read(since: int) -> Counter[str]:
             table = re.search(r"^FileScan parquet .*?(dw|stg)(\.db/|\.)(dim|source)\b", node.desc())
             metric = re.search(r"number of output rows,(\d+)", node.metrics().mkString(";"))
             if table and metric and metric[1] in values:
-                scans[metric[1]] = (table[3], int(values[metric[1]].replace(",", "")))
+                # A plan that reads a cache shows the scan that filled it, with no rows.
+                scan = (table[3], int(values[metric[1]].replace(",", "")))
+                scans[metric[1]] = max(scan, scans.get(metric[1], scan))
     return sum((Counter({table: rows}) for table, rows in scans.values()), Counter())
 
 
