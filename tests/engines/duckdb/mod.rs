@@ -33,5 +33,6 @@ engine_tests! {
     sequence_keys => keys::numbered_by(Duckdb, "sequence");
     source_changes_under_a_script => crate::scenarios::surroundings::source_changes_under_a_script(Duckdb, &["TABLE dimgen_changes AS", "INSERT INTO dw.people"]);
     two_loads_at_once => races::one_fails_cleanly(Duckdb, "Conflict on update");
+    example_warehouse => crate::scenarios::example_warehouse::run(Duckdb);
     tutorial => tutorial::run();
 }

@@ -2,7 +2,7 @@
 
 mod adopting;
 mod faults;
-mod feeds_guide;
+mod guides;
 mod limits;
 mod physical;
 mod plans;
@@ -35,7 +35,9 @@ engine_tests! {
     selftest_catches_sabotage => crate::scenarios::selftest::catches_sabotage(Postgres);
     selftest_passes => crate::scenarios::selftest::passes(Postgres, "");
     selftest_spares_an_existing_schema => crate::scenarios::selftest::spares_an_existing_schema(Postgres);
-    feeds_guide => feeds_guide::run();
+    example_warehouse => crate::scenarios::example_warehouse::run(Postgres);
+    feeds_guide => guides::run(guides::FEEDS);
+    types_4_5_and_7 => guides::run(guides::RECIPES);
     recipe_for_a_slot => crate::scenarios::recipes::logs::postgres_slot();
     identity_keys => keys::numbered_by(Postgres, "identity");
     sequence_keys => keys::numbered_by(Postgres, "sequence");

@@ -5,6 +5,7 @@ pub mod constructs;
 pub mod customers;
 pub mod dates;
 pub mod definitions;
+pub mod example_warehouse;
 pub mod hashes;
 pub mod keys;
 pub mod migrations;

@@ -1,16 +1,17 @@
-//! Runs the examples of `docs/feeds.md`, and compares their results with what the page shows.
+//! Runs the examples of a page of the manual, and compares their results with what the page shows.
 
 use std::collections::BTreeMap;
 
 use crate::common::table::Table;
 use crate::harness::{Outcome, Target, Warehouse};
 
-const PAGE: &str = include_str!("../../../docs/feeds.md");
+pub const FEEDS: &str = include_str!("../../../docs/feeds.md");
+pub const RECIPES: &str = include_str!("../../../docs/recipes.md");
 
 /// A `yaml` block is a spec, named by its first line, and is deployed. An `sql` block is run. If a `text` block follows,
 /// that is the result of its last statement.
-pub fn run() -> Outcome {
-    let mut blocks = PAGE.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).peekable();
+pub fn run(page: &str) -> Outcome {
+    let mut blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).peekable();
     let (mut warehouse, mut specs, mut compared) = (Warehouse::new(Target::Postgres)?, BTreeMap::new(), 0);
     while let Some((language, text)) = blocks.next() {
         match (language, blocks.next_if(|(language, _)| *language == "text")) {
