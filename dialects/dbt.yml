@@ -63,8 +63,7 @@ spellings:
   is_false: "{0} = «dimgen_false»"
   date: "CAST('{0}' AS date)"
   timestamp: "CAST('{0}' AS «dimgen_type_timestamp»)"
-  # Only migrations and self-tests write such a literal, and dbt has neither.
-  binary: ""
+  binary: "«dimgen_binary¦{0}»"
   add_days_to_date: "«dimgen_add_days¦{0}¦{1}»"
   add_days_to_timestamp: "«dimgen_add_days_to_timestamp¦{0}¦{1}»"
   add_microseconds: "«dimgen_add_microseconds¦{0}¦{1}»"
@@ -75,6 +74,8 @@ spellings:
   change_date: "«dimgen_change_date¦{0}»"
   change_time: "«dimgen_change_time¦{0}»"
   date_variable: null
+  started_at: "«dimgen_started_at»"
+  run_id: "«dimgen_run_id»"
   # `dimgen_concat` takes its place.
   concatenate: " || "
   as_text: "«dimgen_as_text¦{0}»"

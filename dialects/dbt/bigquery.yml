@@ -22,6 +22,7 @@ spellings:
   text: "'{0}'"
   text_escapes: [['\', '\\'], ["'", '\''']]
   booleans: ["true", "false"]
+  binary: "FROM_HEX('{0}')"
   add_days_to_date: "DATE_ADD({0}, INTERVAL {1} DAY)"
   add_days_to_timestamp: "DATETIME_ADD({0}, INTERVAL {1} DAY)"
   add_microseconds: "DATETIME_ADD({0}, INTERVAL {1} MICROSECOND)"

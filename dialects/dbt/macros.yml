@@ -9,6 +9,7 @@ type_uuid: {key: types/uuid}
 type_binary: {key: types/binary}
 "true": {key: spellings/booleans/0}
 "false": {key: spellings/booleans/1}
+binary: {key: spellings/binary, takes: [hex]}
 now: {key: spellings/now}
 concat_operator: {key: spellings/concatenate}
 add_days: {key: spellings/add_days_to_date, takes: &shift [value, amount], holes: &signed [value, amount, "'-' if amount < 0 else '+'", amount | abs]}
@@ -51,3 +52,47 @@ encode_date: {key: hashing/date, takes: [value]}
 encode_timestamp: {key: hashing/timestamp, takes: [value]}
 encode_timestamptz: {key: hashing/timestamptz, takes: [value]}
 encode_uuid: {key: hashing/uuid, takes: [value]}
+
+# These only dbt needs, so `bodies` has them, for every adapter.
+predicate_strategy:
+  bodies:
+    postgres: dimgen_upsert
+    duckdb: dimgen_upsert
+    fabric: merge
+    sqlserver: merge
+    spark: merge
+    snowflake: merge
+    bigquery: merge
+# The statements of hooks. `rows` is a WITH clause that ends in `stage`.
+delete:
+  takes: [table, alias, rows, stage, condition, picked]
+  bodies:
+    postgres: &delete "{2} DELETE FROM {0} AS {1} WHERE EXISTS (SELECT 1 FROM {3} AS chg WHERE {4})"
+    duckdb: *delete
+    fabric: &delete_by_alias "{2} DELETE {1} FROM {0} AS {1}\nWHERE EXISTS (SELECT 1 FROM {3} AS chg WHERE {4})"
+    sqlserver: *delete_by_alias
+    spark: &delete_by_merge "MERGE INTO {0} AS {1} USING ({2} SELECT {5} FROM {3}) AS chg\nON {4} WHEN MATCHED THEN DELETE"
+    snowflake: *delete_by_merge
+    bigquery: *delete_by_merge
+update:
+  takes: [table, alias, rows, stage, condition, assignments]
+  holes: [table, alias, rows, stage, condition, "assignments | join(', ')"]
+  bodies:
+    postgres: &update "{2} UPDATE {0} AS {1} SET {5}\nFROM {3} AS chg WHERE {4}"
+    duckdb: *update
+    fabric: &update_by_alias "{2} UPDATE {1} SET {5}\nFROM {0} AS {1} JOIN {3} AS chg ON {4}"
+    sqlserver: *update_by_alias
+    spark: &update_by_merge "MERGE INTO {0} AS {1} USING ({2} SELECT * FROM {3}) AS chg\nON {4} WHEN MATCHED THEN UPDATE SET {5}"
+    snowflake: *update_by_merge
+    bigquery: *update_by_merge
+insert:
+  takes: [table, rows, stage, condition, columns, values]
+  holes: [table, rows, stage, condition, "columns | join(', ')", "values | join(', ')"]
+  bodies:
+    postgres: &insert "INSERT INTO {0} ({4})\n{1} SELECT {5} FROM {2} AS chg WHERE {3}"
+    duckdb: *insert
+    fabric: &insert_after_with "{1} INSERT INTO {0} ({4})\nSELECT {5} FROM {2} AS chg WHERE {3}"
+    sqlserver: *insert_after_with
+    spark: *insert
+    snowflake: *insert
+    bigquery: *insert

@@ -21,6 +21,7 @@ spellings:
   text: "'{0}'"
   text_escapes: [['\', '\\'], ["'", "''"]]
   booleans: ["true", "false"]
+  binary: "TO_BINARY('{0}', 'HEX')"
   add_days_to_date: "DATEADD(day, {1}, {0})"
   add_days_to_timestamp: "DATEADD(day, {1}, {0})"
   add_microseconds: "DATEADD(microsecond, {1}, {0})"

@@ -1,6 +1,6 @@
 //! What a valid spec asks for that dbt cannot do, besides what [`super::engine`] finds.
 
-use crate::model::{FactLoad, KeyStrategy, TableName, Upstream};
+use crate::model::{KeyStrategy, Lookup, SurrogateKey, TableName, Upstream};
 use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Dialect, Project};
 
@@ -25,43 +25,25 @@ pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
         }
         let fields = spec.fields();
         let read = fields.iter().filter_map(|field| Some(field.column?.from.as_str()));
-        let dating = spec.source.effective_at.iter().chain(&spec.source.order_by).map(|it| it.name.as_str());
-        let others = dating.chain(spec.reason_source()).chain(spec.delete_column());
+        let source = &spec.source;
+        let dating = source.effective_at.iter().chain(&source.effective_until).chain(&source.order_by);
+        let dating = dating.map(|it| &it.name).chain(source.replaces.iter().map(|it| &it.1));
+        // A lookup's own name is among the fields.
+        let others = dating.chain(spec.lookups().flat_map(|lookup| names_in(lookup).skip(1))).map(String::as_str);
+        let others = others.chain(spec.reason_source()).chain(spec.delete_column());
         fields.iter().map(|field| field.name).chain(read).chain(others).for_each(|name| limits.column(name));
-
-        let strategy = match spec.stated_strategy() {
-            Some(KeyStrategy::Identity) => "identity",
-            Some(KeyStrategy::Sequence) => "sequence",
-            _ => continue,
-        };
-        let message = format!("dbt cannot carry out `{strategy}` keys, since it makes each table from a query");
-        let error = spec.origin.error(&["surrogate_key", "strategy"], "unsupported", message);
-        found.push(error.help("leave the strategy out, or use `hash` or `max_plus_one`"));
+        limits.strategy(spec.surrogate_key.as_ref(), "leave the strategy out, or use `hash` or `max_plus_one`");
     }
     for spec in &project.facts {
         let mut limits = Limits { project, origin: &spec.origin, found: &mut found };
         limits.table(&["fact"], &spec.name);
         limits.source(&spec.source);
         let columns = spec.key.iter().chain(&spec.columns).flat_map(|column| [&column.name, &column.from]);
-        let lookups = spec.lookups.iter().flat_map(|lookup| {
-            [&lookup.name]
-                .into_iter()
-                .chain(&lookup.matches)
-                .chain(&lookup.at)
-                .chain(lookup.fill.iter().map(|it| &it.1))
-        });
-        columns.chain(lookups).for_each(|name| limits.column(name));
-        let lacking = [
-            ("load", spec.load != FactLoad::Merge),
-            ("key", spec.key.len() < spec.key_parts.len()),
-            ("deletes", spec.deletes.is_some()),
-            ("surrogate_key", spec.surrogate_key.is_some()),
-        ];
-        for (key, _) in lacking.into_iter().filter(|(_, is_used)| *is_used) {
-            let error =
-                spec.origin.error(&[key], "unsupported", format!("dbt cannot carry out this `{key}` of a fact"));
-            found.push(error.help("generate another dialect"));
-        }
+        columns.chain(spec.lookups.iter().flat_map(names_in)).for_each(|name| limits.column(name));
+        let ordering = spec.order_by.iter().map(|it| &it.name).chain(spec.deletes.iter().map(|it| &it.name));
+        let own = spec.audit.columns.iter().map(|it| &it.name).chain(spec.surrogate_key.iter().map(|it| &it.name));
+        ordering.chain(own).for_each(|name| limits.column(name));
+        limits.strategy(spec.surrogate_key.as_ref(), "leave the strategy out, or use `max_plus_one`");
     }
     if project.settings.dbt.existing_project && !project.settings.dbt.seeds.is_empty() {
         let error =
@@ -69,6 +51,10 @@ pub(super) fn check(project: &Project) -> Result<(), Diagnostics> {
         found.push(error.help("remove one of them from dimgen.yml"));
     }
     if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
+}
+
+fn names_in(lookup: &Lookup) -> impl Iterator<Item = &String> {
+    [&lookup.name].into_iter().chain(&lookup.matches).chain(&lookup.at).chain(lookup.fill.iter().map(|it| &it.1))
 }
 
 struct Limits<'a> {
@@ -83,6 +69,16 @@ impl Limits<'_> {
             let message = format!("`{name}` holds `{character}`, which dbt does not escape in a name");
             self.found.push(self.origin.error(path, "invalid_name", message).help("choose another name"));
         }
+    }
+
+    fn strategy(&mut self, key: Option<&SurrogateKey>, help: &str) {
+        let strategy = match key.and_then(|key| key.strategy) {
+            Some(KeyStrategy::Identity) => "identity",
+            Some(KeyStrategy::Sequence) => "sequence",
+            _ => return,
+        };
+        let message = format!("dbt cannot carry out `{strategy}` keys, since it makes each table from a query");
+        self.found.push(self.origin.error(&["surrogate_key", "strategy"], "unsupported", message).help(help));
     }
 
     fn column(&mut self, name: &str) {

@@ -2,8 +2,13 @@
 {% if materialized == 'incremental' %}
 [[ config(
     materialized='incremental',
-    incremental_strategy=dimgen_upsert_strategy(),
+    incremental_strategy={{ 'dimgen_null_safe_strategy' if predicates else 'dimgen_upsert_strategy' }}({{ 'has_key=false' if predicates and not unique_key else '' }}),
+    {% if unique_key %}
     unique_key={{ unique_key }},
+    {% endif %}
+    {% if predicates %}
+    incremental_predicates={{ predicates }},
+    {% endif %}
     on_schema_change='append_new_columns',
     full_refresh=false,
     {% for setting in place %}

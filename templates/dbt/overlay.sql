@@ -13,6 +13,6 @@ FROM {{ layer.name }} AS dim
 SELECT * FROM {{ layer.name }} AS dim
 {% endif %}
 {% for later in layers[loop.index:] if later.updates %}
-{{ 'WHERE' if loop.first else '    AND' }} NOT EXISTS (SELECT 1 FROM {{ later.name }} AS later WHERE later.{{ key }} = dim.{{ key }})
+{{ 'WHERE' if loop.first else '    AND' }} NOT EXISTS (SELECT 1 FROM {{ later.name }} AS later WHERE {{ is_same_row }})
 {% endfor %}
 {% endfor %}

@@ -1,5 +1,5 @@
 UNION ALL
--- The unknown member.
+-- {{ about }}
 SELECT
     {% for item in items %}
     {{ item }}{{ '' if loop.last else ',' }}

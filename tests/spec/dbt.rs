@@ -193,3 +193,38 @@ fn a_fact_may_allow_a_far_change_date() {
     assert!(hooks(fact).contains("allow_future=true"));
     assert!(!hooks(&fact.replace("true", "false")).contains("allow_future"));
 }
+
+const COMPUTED: &str = "\
+dimension: dw.dim_customer
+source: {table: stg.customer, effective_at: at, sequence: lsn, replaces: {code: old_code}, where: FILTER}
+business_key: {code: string(9)}
+surrogate_key: customer_key
+columns:
+  name: {type: string(80), scd: 2, expr: \"concat(first_name, '{{ last_name }}')\"}
+deletes: {column: op, values: [d]}
+";
+
+#[test]
+fn an_expression_or_condition_stays_text_on_its_line() {
+    let filter = format!("note <> $${}$$", "long words ".repeat(20));
+    let files = generate(&COMPUTED.replace("FILTER", &filter), &[]).unwrap();
+    let staging = &files["models/dimgen/staging/stg_dimgen__dim_customer.sql"];
+    assert!(staging.contains(&filter), "{staging}");
+    assert!(!staging.contains("{{ last_name }}"), "{staging}");
+}
+
+#[test]
+fn a_seed_keeps_as_text_only_columns_that_the_source_has() {
+    let others = [("dimgen.yml", "dbt: {seeds: seeds}"), ("seeds/stg.customer.csv", "code\n007\n")];
+    let files = generate(&COMPUTED.replace("FILTER", "lsn > 0"), &others).unwrap();
+    let typed = files["seeds/seeds.yml"].lines().skip_while(|line| !line.contains("column_types")).skip(1);
+    let typed: Vec<_> = typed.filter_map(|line| line.trim().split(':').next()).collect();
+    assert_eq!(typed, ["at", "code", "lsn", "old_code", "op"]);
+}
+
+#[test]
+fn a_facts_identity_key_is_refused() {
+    let fact = "fact: dw.f\nsource: {table: stg.f}\nkey: {id: int}\nsurrogate_key: {name: k, strategy: identity}\n";
+    let errors = generate(PLAIN, &[("f.yml", fact)]).unwrap_err().to_string();
+    assert!(errors.contains("dbt cannot carry out `identity` keys"), "{errors}");
+}

@@ -13,34 +13,49 @@ use crate::model::ADAPTER_TYPES;
 use crate::sql::fold::WIDTH;
 use crate::{Diagnostic, Project};
 
-/// Each adapter's prefix and its file under `dialects/`. Databricks takes Spark's macros.
-pub(super) const ADAPTERS: [(&str, &str); 7] = [
-    ("postgres", "postgres"),
-    ("duckdb", "duckdb"),
-    ("spark", "spark"),
-    ("fabric", "fabric"),
-    ("sqlserver", "tsql"),
-    ("snowflake", "dbt/snowflake"),
-    ("bigquery", "dbt/bigquery"),
-];
+/// An entry of `dialects/dbt/adapters.yml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Adapter {
+    pub prefix: String,
+    pub file: String,
+    #[serde(default)]
+    also_serves: Vec<String>,
+    falls_back_on: Option<String>,
+    /// What that file holds.
+    #[serde(skip)]
+    data: Value,
+}
 
 /// An entry of `dialects/dbt/macros.yml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Definition {
-    key: String,
+pub(super) struct Definition {
+    key: Option<String>,
+    /// In place of a key: each adapter's pattern.
+    #[serde(default)]
+    bodies: BTreeMap<String, String>,
     #[serde(default)]
     takes: Vec<String>,
     holes: Option<Vec<String>>,
 }
 
-type Data = (BTreeMap<String, Definition>, Vec<Value>);
+impl Definition {
+    fn pattern<'a>(&'a self, adapter: &'a Adapter) -> Option<&'a str> {
+        match &self.key {
+            Some(key) => adapter.data.pointer(&format!("/{key}"))?.as_str(),
+            None => self.bodies.get(&adapter.prefix).map(String::as_str),
+        }
+    }
+}
+
+type Data = (BTreeMap<String, Definition>, Vec<Adapter>);
 
 /// Those that the project calls.
 pub(super) struct Macros {
     macros: Vec<Macro>,
-    /// The indexes in [`ADAPTERS`] of those that the project runs on. The first is the default.
-    chosen: Vec<usize>,
+    /// Those that the project runs on, each with its place among all. The first is the default.
+    chosen: Vec<(usize, &'static Adapter)>,
     /// The macros that say what dimgen.yml does.
     settings: Vec<String>,
 }
@@ -48,23 +63,25 @@ pub(super) struct Macros {
 struct Macro {
     name: String,
     parameters: String,
-    /// In the order of [`ADAPTERS`].
+    /// In the order of all adapters.
     bodies: Vec<String>,
 }
 
-fn data() -> Result<&'static Data, Diagnostic> {
+pub(super) fn data() -> Result<&'static Data, Diagnostic> {
     static DATA: OnceLock<Result<Data, String>> = OnceLock::new();
-    let data =
-        DATA.get_or_init(|| Ok((read("dbt/macros")?, ADAPTERS.iter().map(|it| read(it.1)).collect::<Result<_, _>>()?)));
+    let data = DATA.get_or_init(|| {
+        let with_data = |adapter: Adapter| Ok(Adapter { data: read(&adapter.file)?, ..adapter });
+        let adapters = read::<Vec<Adapter>>("dbt/adapters")?.into_iter().map(with_data);
+        Ok((read("dbt/macros")?, adapters.collect::<Result<_, String>>()?))
+    });
     data.as_ref().map_err(|message| Diagnostic::error("internal", message.clone()))
 }
 
 impl Macros {
     pub fn new(project: &Project, used: &Writer) -> Result<Self, Diagnostic> {
         let ((definitions, adapters), dbt) = (data()?, &project.settings.dbt);
-        let is_chosen = |name| dbt.runs_on(name) || (name == "spark" && dbt.runs_on("databricks"));
-        let chosen =
-            ADAPTERS.iter().zip(0..).filter(|(it, _)| is_chosen(it.0)).map(|(_, index)| index).collect::<Vec<usize>>();
+        let is_chosen = |it: &Adapter| [&it.prefix].into_iter().chain(&it.also_serves).any(|name| dbt.runs_on(name));
+        let chosen: Vec<_> = adapters.iter().enumerate().filter(|(_, adapter)| is_chosen(adapter)).collect();
         let (mut macros, mut called) = (BTreeMap::new(), used.macros.clone());
         // A body can call another of these.
         while let Some((name, definition)) = definitions
@@ -72,7 +89,7 @@ impl Macros {
             .find(|(name, _)| !macros.contains_key(name) && called.contains(&format!("dimgen_{name}")))
         {
             let bodies: Vec<_> = adapters.iter().map(|adapter| body(name, definition, adapter, project)).collect();
-            let in_use = chosen.iter().filter_map(|index| bodies.get(*index));
+            let in_use = chosen.iter().filter_map(|(index, _)| bodies.get(*index));
             called.extend(in_use.flat_map(|body| library::calls(body)).map(String::from));
             macros.insert(
                 name,
@@ -81,7 +98,7 @@ impl Macros {
         }
         let mut macros: Vec<_> = macros.into_values().collect();
         if called.contains("dimgen_name") {
-            let bodies = adapters.iter().map(|adapter| name_body(adapter, project, used)).collect();
+            let bodies = adapters.iter().map(|adapter| name_body(&adapter.data, project, used)).collect();
             macros.push(Macro { name: "dimgen_name".into(), parameters: "name".into(), bodies });
         }
         Ok(Self { macros, chosen, settings: settings(project, &called) })
@@ -95,17 +112,16 @@ impl Macros {
     }
 
     fn for_each_adapter(&self, Macro { name, parameters, bodies }: &Macro) -> String {
-        let chosen: Vec<_> =
-            self.chosen.iter().filter_map(|it| Some((ADAPTERS.get(*it)?.0, bodies.get(*it)?))).collect();
+        let chosen: Vec<_> = self.chosen.iter().filter_map(|(index, it)| Some((*it, bodies.get(*index)?))).collect();
         let Some((_, default)) = chosen.first() else { return String::new() };
         if chosen.iter().all(|(_, body)| body == default) {
             return define(name, parameters, default);
         }
-        // Some versions of SQL Server's adapter fall back on Fabric's macros.
-        let has_fabric = chosen.iter().any(|(adapter, body)| *adapter == "fabric" && body != default);
-        let others = chosen.iter().filter(|(adapter, body)| body != default || (*adapter == "sqlserver" && has_fabric));
+        let has_own = |prefix: &String| chosen.iter().any(|(it, body)| it.prefix == *prefix && body != default);
+        let others = chosen.iter().filter(|(it, body)| body != default || it.falls_back_on.iter().any(has_own));
+        let others = others.map(|(adapter, body)| (adapter.prefix.as_str(), *body));
         let dispatch = define(name, parameters, &format!("{{{{ adapter.dispatch('{name}')({parameters}) }}}}"));
-        let defined = [&("default", *default)]
+        let defined = [("default", *default)]
             .into_iter()
             .chain(others)
             .map(|(adapter, body)| define(&format!("{adapter}__{name}"), parameters, body))
@@ -113,7 +129,7 @@ impl Macros {
         dispatch + &defined
     }
 
-    /// The macros of one of [`ADAPTERS`], under the names that models call.
+    /// The macros of the adapter in that place among all, under the names that models call.
     pub fn direct(&self, adapter: usize) -> String {
         let direct = |it: &Macro| define(&it.name, &it.parameters, it.bodies.get(adapter).map_or("", String::as_str));
         self.macros.iter().map(direct).collect()
@@ -142,13 +158,10 @@ fn settings(project: &Project, called: &BTreeSet<String>) -> Vec<String> {
     values.map(|(name, value)| define(name, "", &format!("{{{{ return({value}) }}}}"))).collect()
 }
 
-fn body(name: &str, definition: &Definition, adapter: &Value, project: &Project) -> String {
+fn body(name: &str, definition: &Definition, adapter: &Adapter, project: &Project) -> String {
     let is_utf8 = project.settings.utf8_hashes && name == "sha256";
-    let pattern = adapter
-        .pointer("/hashing/sha256_of_utf8")
-        .filter(|_| is_utf8)
-        .or(adapter.pointer(&format!("/{}", definition.key)));
-    let Some(pattern) = pattern.and_then(Value::as_str) else {
+    let of_utf8 = adapter.data.pointer("/hashing/sha256_of_utf8").filter(|_| is_utf8).and_then(Value::as_str);
+    let Some(pattern) = of_utf8.or(definition.pattern(adapter)) else {
         return format!(
             "{{{{ exceptions.raise_compiler_error('dimgen_{name} cannot be written for ' ~ target.type) }}}}"
         );
@@ -156,12 +169,14 @@ fn body(name: &str, definition: &Definition, adapter: &Value, project: &Project)
     let mut holes = definition.holes.as_ref().unwrap_or(&definition.takes).clone();
     match (name, holes.as_mut_slice()) {
         ("text", [value]) => {
-            for escape in adapter["spellings"]["text_escapes"].as_array().into_iter().flatten() {
+            for escape in adapter.data["spellings"]["text_escapes"].as_array().into_iter().flatten() {
                 let [from, to] = [0, 1].map(|index| string(escape[index].as_str().unwrap_or_default()));
                 *value += &format!(" | replace({from}, {to})");
             }
         }
-        ("in_zone", [_, zone]) if adapter["capabilities"]["windows_zones"] == true => *zone = windows_name(project),
+        ("in_zone", [_, zone]) if adapter.data["capabilities"]["windows_zones"] == true => {
+            *zone = windows_name(project)
+        }
         _ => {}
     }
     let filled = |body: String, (index, hole): (usize, &String)| {
@@ -207,7 +222,8 @@ mod tests {
             data["names"]["reserved"].as_str().unwrap().split_whitespace().map(String::from).collect()
         };
         let known = words(&read("dbt").unwrap());
-        let unknown: Vec<_> = data().unwrap().1.iter().flat_map(words).filter(|word| !known.contains(word)).collect();
+        let unknown: Vec<_> =
+            data().unwrap().1.iter().flat_map(|it| words(&it.data)).filter(|word| !known.contains(word)).collect();
         assert_eq!(unknown, [""; 0]);
     }
 
@@ -215,9 +231,9 @@ mod tests {
     fn only_doubles_on_snowflake_and_bigquery_lack_a_spelling() {
         let (definitions, adapters) = data().unwrap();
         let mut lacking = Vec::new();
-        for ((adapter, _), data) in ADAPTERS.iter().zip(adapters) {
-            let lacks = |(_, it): &(&String, &Definition)| data.pointer(&format!("/{}", it.key)).is_none();
-            lacking.extend(definitions.iter().filter(lacks).map(|(name, _)| format!("{adapter} {name}")));
+        for adapter in adapters {
+            let lacks = |(_, it): &(&String, &Definition)| it.pattern(adapter).is_none();
+            lacking.extend(definitions.iter().filter(lacks).map(|(name, _)| format!("{} {name}", adapter.prefix)));
         }
         assert_eq!(lacking, ["snowflake encode_double", "bigquery encode_double"]);
     }

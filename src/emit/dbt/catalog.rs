@@ -40,7 +40,7 @@ pub(super) struct Catalog {
 impl Catalog {
     pub fn new(plan: &Plan, sql: &Sql) -> Result<Self, Diagnostic> {
         let of_loads = plan.loads.iter().flat_map(|load| {
-            let beside = load.side_table.iter().map(|side| &side.name).chain(load.snapshot.iter().map(|it| &it.name));
+            let beside = load.beside().map(|side| &side.name).chain(load.snapshot.iter().map(|it| &it.name));
             [&load.target.name].into_iter().chain(beside).map(|name| (name, &load.target.origin))
         });
         let built: Vec<_> =
@@ -142,6 +142,15 @@ impl Node {
     /// The macro that gives its table as it was before the run.
     pub fn existing(&self) -> String {
         format!("dimgen_existing_{}", self.name)
+    }
+
+    /// Where that has the special members even before they are stored: the table as it is, and the rows that it lacks.
+    pub fn stored(&self) -> String {
+        format!("dimgen_stored_{}", self.name)
+    }
+
+    pub fn special_members(&self) -> String {
+        format!("dimgen_special_members_{}", self.name)
     }
 
     /// The settings that put it in its place. Away from its spec's schema, only its own name is sure to be free.

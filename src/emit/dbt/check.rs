@@ -17,7 +17,14 @@ const STAND_INS: &[(&str, &str)] = &[
     ("dimgen_change_date", "CAST('2000-01-01' AS date)"),
     ("dimgen_change_time", "CAST('2000-01-01' AS date)"),
     ("dimgen_run_time", "CAST('2000-01-01' AS date)"),
+    ("dimgen_started_at", "CAST('2000-01-01' AS date)"),
+    ("dimgen_run_id", "'1'"),
     ("dimgen_loads", ""),
+    ("dimgen_lacks_any", "yes"),
+    ("dimgen_table", "some_model"),
+    ("dimgen_null_safe_strategy", "merge"),
+    ("dimgen_check_positions", ""),
+    ("dimgen_check_values", ""),
     ("dimgen_reads_all", "yes"),
     ("dimgen_sample_mark", "0"),
     ("dimgen_rows", "some_model"),
@@ -63,15 +70,17 @@ pub(super) fn each_query(
     adapter: &str,
     check: impl Fn(&str, &str) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Diagnostic> {
-    let is_real = |name: &str| name != "dimgen_stop_on" && STAND_INS.iter().all(|(own, _)| *own != name);
+    let is_real = |name: &str| {
+        !["dimgen_stop_on", "dimgen_write"].contains(&name) && STAND_INS.iter().all(|(own, _)| *own != name)
+    };
     let shared = library.among(&output.writer.macros).filter(|it| is_real(it.name) && it.text.contains("{% macro "));
     let macros = shared.fold(adapter.to_owned(), |all, it| all + it.text);
     let names: BTreeSet<_> = macros.split("{% macro ").skip(1).filter_map(|rest| rest.split('(').next()).collect();
     let import = format!("{{% from 'macros' import {} %}}", names.into_iter().collect::<Vec<_>>().join(", "));
     let mut environment = environment();
     environment.add_template("macros", &macros).map_err(|error| failure("macros/dimgen/common.sql", &error))?;
-    for name in &output.existing {
-        environment.add_function(name.clone(), || "existing");
+    for &(ref name, text) in &output.stand_ins {
+        environment.add_function(name.clone(), move || text);
     }
 
     let check_file = |(path, runs): &(String, Runs)| {
@@ -84,10 +93,7 @@ pub(super) fn each_query(
                 let block = text.replacen(&format!("{{% snapshot {name} %}}"), "", 1).replace("{% endsnapshot %}", "");
                 check(path, &render(&block)?)
             }
-            Runs::Macros(names) => {
-                let calls: String = names.iter().map(|name| format!("{{{{ {name}() }}}}")).collect();
-                check(path, &render(&format!("{text}{calls}"))?)
-            }
+            Runs::Macros(calls) => check(path, &render(&format!("{text}{}", calls.concat()))?),
         }
     };
     output.to_check.par_iter().find_map_first(|file| check_file(file).err()).map_or(Ok(()), Err)
@@ -101,6 +107,7 @@ fn environment<'a>() -> Environment<'a> {
         environment.add_function(*name, move |_: Rest<ValueOrKwargs>| *text);
     }
     environment.add_function("dimgen_stop_on", |query: String, _: Rest<ValueOrKwargs>| query + ";");
+    environment.add_function("dimgen_write", |_: Value, statement: String| statement + ";");
     for name in ["ref", "source"] {
         environment.add_function(name, |_: Rest<ValueOrKwargs>| Value::from_object(SomeModel));
     }
@@ -126,7 +133,7 @@ mod tests {
     use sqlparser::parser::Parser;
 
     use super::*;
-    use crate::emit::dbt::adapters::ADAPTERS;
+    use crate::emit::dbt::adapters::{self, Adapter};
     use crate::{Dialect, Project, syntax};
 
     const TYPES: &str = r#"
@@ -148,20 +155,45 @@ deletes: {column: is_gone}
 late: splice
 "#;
 
+    const LOG: &str = "
+dimension: dw.log
+source: {table: stg.log, effective_at: changed_at, sequence: lsn}
+business_key: {id: int, issuer: {type: string(9), nullable: true}}
+surrogate_key: log_key
+columns: {city: {type: string(9), scd: 2}, seal: {type: binary, scd: 1, default: '00ff'}}
+unknown_member: {key: 0}
+audit: {inserted_at: created_at, updated_run: run}
+";
+    const MERGED: &str = "
+fact: dw.merged
+source: {table: stg.facts}
+key: {line: {type: int, nullable: true}, log_key: lookup}
+deletes: {column: is_gone}
+lookups: {log_key: {dimension: dw.log, match: {id: id, issuer: issuer}}}
+";
+    const REPLACED: &str = "
+fact: dw.replaced
+source: {table: stg.facts}
+load: {replace_by: [sold_on]}
+columns: {sold_on: date, id: int, issuer: string(9)}
+lookups: {log_key: {dimension: dw.log, match: {id: id, issuer: issuer}, at: sold_on, rekey: true}}
+";
+
     /// No engine but Postgres and DuckDB runs these projects in the tests.
     #[test]
     fn every_adapters_sql_parses() {
         let example = Project::load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/examples/retail")]);
-        for project in [example, Project::from_sources(&[("types.yml", TYPES)])] {
+        let hooked = Project::from_sources(&[("log.yml", LOG), ("merged.yml", MERGED), ("replaced.yml", REPLACED)]);
+        for project in [example, Project::from_sources(&[("types.yml", TYPES)]), hooked] {
             let mut project = project.unwrap();
             project.settings.dbt.adapters.clear();
             let sql = std::sync::Arc::new(crate::sql::Sql::new(Dialect::Dbt, &project.settings).unwrap());
             let plan = crate::lower::dbt::project(&project, &sql).unwrap();
             let library = Library::new(&project.settings.templates);
             let (output, macros) = crate::emit::dbt::write(&project, &plan, &sql, &library).unwrap();
-            for (index, (adapter, file)) in ADAPTERS.into_iter().enumerate() {
+            for (index, Adapter { prefix: adapter, file, .. }) in adapters::data().unwrap().1.iter().enumerate() {
                 let check = |path: &str, sql: &str| {
-                    let parsed = match (Dialect::from_name(file), adapter) {
+                    let parsed = match (Dialect::from_name(file), adapter.as_str()) {
                         (Some(dialect), _) => {
                             return syntax::check(dialect, path, &format!("{sql};").replace(";;", ";"));
                         }

@@ -41,7 +41,9 @@ fn write(
     let templates = Templates::new(&sql.settings.templates)?;
     let context = Context { sql, plan, catalog: Catalog::new(plan, sql)?, templates };
 
-    let mut output = Output { existing: context.catalog.nodes().map(Node::existing).collect(), ..Output::default() };
+    let own_macros =
+        |node: &Node| [(node.existing(), "existing"), (node.stored(), "existing"), (node.special_members(), "")];
+    let mut output = Output { stand_ins: context.catalog.nodes().flat_map(own_macros).collect(), ..Output::default() };
     models::write(&context, &mut output)?;
     properties::write(&context, &mut output)?;
     if !sql.settings.dbt.existing_project {

@@ -43,8 +43,8 @@ pub(super) fn write(context: &Context, output: &mut Output) -> Result<(), Diagno
         for view in &load.views {
             models.extend(configured(&context.view(load, view)?.name, own_config(options, &["tags", "grants"])));
         }
-        if let Some(side) = &load.side_table {
-            models.push(beside(context, output, side, tags)?);
+        for side in load.beside() {
+            models.push(beside(context, output, side, tags.clone())?);
         }
         let text = context.render("dbt/models.yml", context! { models })?;
         output.add_yaml(format!("models/dimgen/marts/{}.yml", node.name), &text);

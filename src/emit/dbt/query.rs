@@ -12,7 +12,7 @@ use crate::emit::query::{Spelled, SpelledCte, comment_lines, with_clause};
 use crate::lower::dbt::load::Load;
 use crate::model::TableName;
 use crate::plan::query::Query;
-use crate::plan::relation::{Naming, Relation, Stage};
+use crate::plan::relation::{CteName, Naming, Relation, Stage};
 use crate::sql::layout;
 
 pub(super) struct FlatQuery<'a> {
@@ -72,10 +72,14 @@ impl<'a> FlatQuery<'a> {
         Spelled::new(templates, query, &(mentions.clone() as Arc<dyn Naming>), "")?;
         let mut names = HashMap::new();
         for relation in mentions.0.lock().map(|mut mentions| std::mem::take(&mut *mentions)).unwrap_or_default() {
+            if names.contains_key(&relation) {
+                continue;
+            }
             let name = match &relation {
                 Relation::Stage(stage) => self.stage(load, *stage)?,
                 Relation::Table(table) => self.table(table)?,
                 Relation::Model(model) => self.rows_of(&reference(model)),
+                Relation::Cte(CteName::Staged) if query.ctes.is_empty() => self.staging(load, "staged")?,
                 Relation::Cte(_) => continue,
             };
             names.insert(relation, name);
@@ -105,7 +109,14 @@ impl<'a> FlatQuery<'a> {
         if self.is_staging { marks::printed(&format!("dimgen_source({relation})")) } else { whole(relation) }
     }
 
-    fn stage(&mut self, load: &Load, stage: Stage) -> Result<String, Diagnostic> {
+    fn staging(&mut self, load: &Load, wanted: &str) -> Result<String, Diagnostic> {
+        let staging = reference(&self.context.node(&load.target.name)?.staging(self.context.sql).name);
+        let select = || Spelled::of(format!("SELECT * FROM {staging}"));
+        Ok(self.source_as.clone().unwrap_or_else(|| self.add(wanted, &[], select())))
+    }
+
+    /// The name of a stage of `load`, which it takes in if it lacks it.
+    pub fn stage(&mut self, load: &Load, stage: Stage) -> Result<String, Diagnostic> {
         let (sql, key) = (self.context.sql, (load.target.name.clone(), stage));
         if let Some(known) = self.stages.get(&key) {
             return Ok(known.clone());
@@ -113,10 +124,12 @@ impl<'a> FlatQuery<'a> {
         let node = self.context.node(&load.target.name)?;
         let is_own = std::ptr::eq(load, self.owner);
         let wanted = if is_own { stage.word() } else { sql.shortened(&format!("of_{}_{}", node.name, stage.word())) };
-        let name = if stage == Stage::Source {
-            let staging = reference(&node.staging(sql).name);
-            let select = || Spelled::of(format!("SELECT * FROM {staging}"));
-            self.source_as.clone().unwrap_or_else(|| self.add(&wanted, &[], select()))
+        // Another load's source is read for its placeholders, before the dimensions that its early keys need.
+        let name = if let Some(keyed) = load.early_keys.as_ref().filter(|_| stage == Stage::Source && is_own) {
+            let keyed = self.read(load, keyed)?;
+            self.add(&wanted, &[], keyed)
+        } else if stage == Stage::Source {
+            self.staging(load, &wanted)?
         } else if stage == Stage::States {
             whole(&reference(&node.timeline().name))
         } else {
@@ -139,6 +152,11 @@ impl<'a> FlatQuery<'a> {
             first.comments.splice(0..0, comments.iter().cloned());
         }
         name
+    }
+
+    /// What goes before a statement that reads its stages.
+    pub fn with_clause(self) -> String {
+        layout::finish(with_clause(&self.ctes, "\n\n"))
     }
 
     /// The whole, ending in a query that has been read.

@@ -1,6 +1,6 @@
 //! The tables of durable keys. dbt builds a table in one place, so each gathers the members of all who add to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -9,11 +9,14 @@ use super::snapshot_columns::SnapshotColumns;
 use super::target::{Column, Target};
 use crate::model::{Missing, Role};
 use crate::plan::defaults;
+use crate::plan::dimension::lookups;
 use crate::plan::dimension::tables::KEY_STORE_DESCRIPTION;
 use crate::plan::fact_table::FactTable;
+use crate::plan::lookup::Join;
 use crate::plan::query::{Query, Selects, shape};
 use crate::plan::relation::{CteName, Relation};
 use crate::plan::table::Table;
+use crate::sql::{any, join};
 
 pub(crate) struct KeyStore {
     pub target: Target,
@@ -55,19 +58,43 @@ pub(super) fn all(tables: &[Arc<Table>], facts: &[FactTable]) -> Vec<KeyStore> {
         };
         add(table, Reader { load, keys, condition });
     }
+    for (load, table) in tables.iter().enumerate() {
+        for outrigger in lookups::all(table).iter().filter(|it| it.join.spec.missing == Missing::Infer) {
+            add(&outrigger.join.table, Reader::of_placeholders(load, &outrigger.join, None));
+        }
+    }
     for (fact, load) in facts.iter().zip(tables.len()..) {
         for lookup in fact.with(Missing::Infer) {
-            add(&lookup.table, Reader { load, keys: lookup.key_values("src"), condition: Some(lookup.names_member()) });
+            add(&lookup.table, Reader::of_placeholders(load, lookup, fact.looks_up(lookup)));
         }
     }
     stores.into_values().collect()
+}
+
+/// The stores that several dimensions have, by [`Sql::identity`](crate::sql::Sql::identity).
+pub(super) fn shared(tables: &[Arc<Table>]) -> HashSet<String> {
+    let mut met = HashSet::new();
+    let stores = tables.iter().filter_map(|table| Some(table.sql.identity(table.spec.key_store()?)));
+    stores.filter(|store| !met.insert(store.clone())).collect()
+}
+
+impl Reader {
+    /// `picks` the rows that need the lookup, if not all do. A special member has its durable key already.
+    fn of_placeholders(load: usize, lookup: &Join, picks: Option<String>) -> Self {
+        let keys = lookup.key_values("src");
+        let is_special = any(lookup.table.named_specials(&keys).into_iter().map(|(_, is_named)| is_named));
+        let is_ordinary = (!is_special.is_empty()).then(|| format!("CASE WHEN {is_special} THEN 0 ELSE 1 END = 1"));
+        let condition = join(picks.into_iter().chain([lookup.names_member()]).chain(is_ordinary), " AND ");
+        Self { load, keys, condition: Some(condition) }
+    }
 }
 
 impl KeyStore {
     fn new(table: &Arc<Table>) -> Option<Self> {
         let (name, number) = table.spec.written_store().zip(table.one(Role::DurableKey))?;
         let columns = [number].into_iter().chain(&table.key.columns).map(|it| Column::new(&table.sql, it, true));
-        let mut target = Target::new(name, &table.spec.origin, Some(KEY_STORE_DESCRIPTION), columns.collect());
+        let target = Target::new(name, &table.spec.origin, Some(KEY_STORE_DESCRIPTION), columns.collect());
+        let mut target = target.told_apart_by(vec![number.clone()]);
         let first = target.columns.first_mut()?;
         (first.is_unique, first.is_never_null) = (true, true);
         Some(Self { target, table: table.clone(), readers: Vec::new() })

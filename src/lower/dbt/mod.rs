@@ -1,10 +1,13 @@
 //! The same routines for dbt, which builds each table from one query.
 
 pub(crate) mod call;
+pub(crate) mod guards;
+pub(crate) mod hooks;
 pub(crate) mod key_store;
 pub(crate) mod load;
 mod rebuild;
 pub(crate) mod rows;
+mod seeds;
 mod shared;
 pub(crate) mod snapshot;
 mod snapshot_columns;
@@ -29,7 +32,12 @@ pub(crate) struct Plan {
 pub(crate) fn project(project: &Project, sql: &Arc<Sql>) -> Result<Plan, Diagnostics> {
     let tables: Vec<_> = project.dimensions.iter().map(|spec| Table::new(spec, &project.dimensions, sql)).collect();
     let facts: Vec<_> = project.facts.iter().map(|spec| FactTable::new(spec, &project.dimensions, sql)).collect();
-    let loads = tables.iter().map(Load::of_dimension).chain(facts.iter().map(Load::of_fact)).collect::<Option<_>>();
+    let shared_stores = key_store::shared(&tables);
+    let of_dimension = |table: &Arc<Table>| {
+        let shares_store = table.spec.key_store().is_some_and(|store| shared_stores.contains(&sql.identity(store)));
+        Load::of_dimension(table, shares_store)
+    };
+    let loads = tables.iter().map(of_dimension).chain(facts.iter().map(Load::of_fact)).collect::<Option<_>>();
     let loads = loads.ok_or_else(|| Diagnostic::error("internal", "a load's plan has no source or no guard"))?;
     Ok(Plan { loads, key_stores: key_store::all(&tables, &facts) })
 }

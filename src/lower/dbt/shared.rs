@@ -23,6 +23,11 @@ pub(super) fn check_source(guard: &Guard, zone: &str) -> Call {
         .with("allow_future", guard.far_future.is_none())
 }
 
+/// Those of them that do not read the source, for a key that the shared query cannot match.
+pub(super) fn check_run(guard: &Guard, zone: &str) -> Call {
+    Call::new("dimgen_check_run").with_default("zone", zone, "UTC").with("allow_future", guard.far_future.is_none())
+}
+
 /// All the guards of a snapshot.
 pub(super) fn check_snapshot(columns: &SnapshotColumns) -> Call {
     let (table, spec) = (columns.table, &columns.table.spec);
@@ -60,7 +65,7 @@ pub(super) fn check_table(table: &Table) -> Call {
         if let NodeSchema::Named(name) = &sql.settings.dbt.snapshot_schema { Some(name.as_str()) } else { None };
     Call::new("dimgen_check_table")
         .with("snapshot", sql.beside(&spec.name, "", "_snapshot").table)
-        .with("key", table.row_key.label.as_str())
+        .with("key", label(table, Role::SurrogateKey).unwrap_or_default())
         .with("keys_are", if table.strategy == KeyStrategy::Hash { "hashes" } else { "numbers" })
         .with("valid_from", label(table, Role::ValidFrom))
         .with("one_row_for", spec.history.is_none().then(|| stored(&table.key.columns)))

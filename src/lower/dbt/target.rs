@@ -1,17 +1,19 @@
 //! The tables that models build.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::model::{DataType, Role, TableName, Upstream};
+use crate::model::{DataType, FactLoad, Role, SpecialMember, TableName, UNKNOWN, Upstream};
 use crate::plan::column::Col;
 use crate::plan::defaults;
+use crate::plan::dimension::positions::PositionTable;
 use crate::plan::dimension::side_table::SideTable;
-use crate::plan::dimension::writes;
+use crate::plan::dimension::{lookups, writes};
 use crate::plan::fact_table::FactTable;
+use crate::plan::lookup::Join;
 use crate::plan::relation::{Fragment, Named, fragment, named};
 use crate::plan::table::Table;
 use crate::plan::write::Assignment;
-use crate::sql::Sql;
+use crate::sql::{Sql, join};
 use crate::yaml::Origin;
 
 pub(crate) struct Target {
@@ -20,15 +22,23 @@ pub(crate) struct Target {
     pub description: Option<String>,
     /// In table order.
     pub columns: Vec<Column>,
-    /// The columns that tell its rows apart, as SQL names them.
-    pub unique_key: Vec<String>,
-    /// The unknown member's key, and its select list.
-    pub unknown: Option<(String, Vec<Fragment>)>,
+    /// The columns that tell its rows apart, or none if rows are only added.
+    identity: Vec<Col>,
+    pub specials: Vec<Special>,
+    /// Whether its first load must see those as if they were stored.
+    pub reads_specials: bool,
     /// The flags that a changed spec may have added, each with its value in the rows from before.
     pub flags: Vec<(String, String)>,
     /// The snapshot whose rows it starts with, and what stands there for a valid-to of NULL.
     pub take_over: Option<Upstream>,
     open_end: Option<(String, String)>,
+}
+
+/// A special member's row.
+pub(crate) struct Special {
+    pub about: String,
+    pub key: String,
+    pub items: Vec<Fragment>,
 }
 
 pub(crate) struct Column {
@@ -39,7 +49,7 @@ pub(crate) struct Column {
     /// Its type as `dimgen_existing` takes it.
     stored_type: String,
     pub description: Option<String>,
-    /// Whether it is worked out in whichever integer type the engine likes.
+    /// Whether it is worked out, or can get a bare number, in whichever type the engine likes.
     is_counted: bool,
     /// dbt's generic tests of it.
     pub is_unique: bool,
@@ -76,16 +86,20 @@ impl Column {
 }
 
 impl Target {
+    pub(super) fn told_apart_by(self, identity: Vec<Col>) -> Self {
+        Self { identity, ..self }
+    }
+
     pub(super) fn new(name: &TableName, origin: &Origin, description: Option<&str>, columns: Vec<Column>) -> Self {
-        let unique_key = columns.iter().take(1).map(|column| column.name.clone()).collect();
         let description = description.map(String::from);
         Self {
             name: name.clone(),
             origin: origin.clone(),
             description,
             columns,
-            unique_key,
-            unknown: None,
+            identity: Vec::new(),
+            specials: Vec::new(),
+            reads_specials: false,
             flags: Vec::new(),
             take_over: None,
             open_end: None,
@@ -93,28 +107,42 @@ impl Target {
     }
 
     pub(super) fn of_dimension(table: &Table) -> Self {
-        let spec = &table.spec;
+        let (spec, outriggers) = (&table.spec, lookups::all(table));
+        let stated = spec.specials().flat_map(|member| &member.values).map(|(name, _)| name);
+        let with_default = spec.defined_columns().filter(|it| it.default.is_some()).map(|column| &column.name);
+        let with_constants: HashSet<_> = stated.chain(with_default).collect();
         let column = |(role, column): &(Role, Col)| {
             let own = Column::new(&table.sql, column, *role == Role::BusinessKey);
-            let is_integer = matches!(column.data_type, DataType::SmallInt | DataType::Int | DataType::BigInt);
-            let is_own = matches!(role, Role::SurrogateKey | Role::DurableKey | Role::Version);
+            let is_own = role.is_surrogate_key() || matches!(role, Role::DurableKey | Role::Version);
             let is_key = *role == Role::BusinessKey;
+            let lookup = outriggers.iter().map(|it| &it.join).find(|join| join.column.label == column.label);
+            let is_set_by_number = is_own || lookup.is_some() || with_constants.contains(&column.label);
             Column {
-                is_unique: *role == Role::SurrogateKey
+                is_unique: role.is_surrogate_key()
                     || (is_key && spec.history.is_none() && table.key.columns.len() == 1),
-                is_never_null: matches!(role, Role::SurrogateKey | Role::ValidFrom)
-                    || (is_key && spec.unknown_member.is_none()),
-                is_counted: is_integer && (is_own || table.flag(*role).is_some()),
+                is_never_null: role.is_surrogate_key()
+                    || *role == Role::ValidFrom
+                    || (is_key && !column.is_nullable && spec.specials().next().is_none()),
+                is_counted: is_number(column) && (is_set_by_number || table.flag(*role).is_some()),
                 description: own.description.clone().or(purpose(*role).map(String::from)),
+                refers_to: lookup.map(referred),
                 ..own
             }
         };
         let columns = table.columns.iter().map(column).collect();
-        let mut target = Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns);
-        if spec.unknown_member.is_some() {
-            let row = Assignment::listed(&writes::unknown_member(table));
-            target.unknown = Some((table.unknown_key(), target.select_list(&row, None)));
-        }
+        let target = Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns);
+        let mut target = target.told_apart_by(table.row_identity());
+        let special = |member: &SpecialMember| Special {
+            about: match member.name.as_str() {
+                UNKNOWN => "The unknown member.".into(),
+                name => table.sql.comment(&format!("The special member {name}.")),
+            },
+            key: table.key_of(member, &table.row_key),
+            items: target.select_list(&Assignment::listed(&writes::special_member(table, member)), None),
+        };
+        target.specials = spec.specials().map(special).collect();
+        target.reads_specials =
+            spec.specials().any(|member| *member != SpecialMember::unknown() || spec.given_key().is_some());
         if !defaults::is_snapshotted(spec, &table.sql) {
             let unset = |role| Some((table.one(role)?.label.clone(), table.flag_value(role, false)?));
             target.flags = [Role::InferredFlag, Role::DeletedFlag].into_iter().filter_map(unset).collect();
@@ -136,34 +164,56 @@ impl Target {
         let key: Vec<_> = table.key.columns.iter().chain(side.slot()).collect();
         let columns = key.iter().copied().chain(side.values(table)).enumerate();
         let columns = columns.map(|(index, column)| Column::new(&table.sql, column, index < key.len()));
-        Self {
-            unique_key: key.iter().map(|column| column.stored.clone()).collect(),
-            ..Self::new(&side.name, &table.spec.origin, Some(SideTable::DESCRIPTION), columns.collect())
-        }
+        Self::new(&side.name, &table.spec.origin, Some(SideTable::DESCRIPTION), columns.collect())
+            .told_apart_by(key.into_iter().cloned().collect())
+    }
+
+    pub(super) fn of_positions(table: &Table) -> Option<Self> {
+        let (sql, positions) = (&table.sql, PositionTable::of(table)?);
+        let key = table.key.columns.iter().map(|column| Column::new(sql, column, true));
+        let columns = key.chain(positions.values().map(|column| Column::new(sql, column, false))).collect();
+        Some(Self::new(&positions.name, &table.spec.origin, Some(PositionTable::DESCRIPTION), columns))
     }
 
     pub(super) fn of_fact(fact: &FactTable) -> Self {
         let spec = &fact.spec;
-        let in_key = fact.key.columns.len();
-        let column = |(index, column): (usize, &Col)| {
+        let column = |column: &Col| {
             let lookup = fact.joins.iter().find(|join| join.column.label == column.label);
-            let refers_to = lookup.and_then(|join| {
-                let role = if join.spec.returns_durable_key { Role::DurableKey } else { Role::SurrogateKey };
-                Some((join.table.spec.name.clone(), join.table.one(role)?.clone()))
-            });
-            let is_key = index < in_key;
+            let is_key = spec.is_key_part(&column.label);
+            let is_own = fact.surrogate_key.as_ref().is_some_and(|key| key.label == column.label);
+            let audit = fact.audit.iter().find(|(_, it)| it.label == column.label).and_then(|(role, _)| purpose(*role));
+            let own = Column::new(&fact.sql, column, is_key);
             Column {
-                is_unique: is_key && in_key == 1,
-                is_never_null: is_key,
-                refers_to,
-                ..Column::new(&fact.sql, column, is_key)
+                is_unique: is_own || (is_key && spec.key_parts.len() == 1),
+                is_never_null: is_own || (is_key && !column.is_nullable),
+                is_counted: is_own,
+                description: own.description.clone().or(audit.map(String::from)),
+                refers_to: lookup.map(referred),
+                ..own
             }
         };
-        let columns = fact.stored().enumerate().map(column).collect();
-        Self {
-            unique_key: fact.key.columns.iter().map(|column| column.stored.clone()).collect(),
-            ..Self::new(&spec.name, &spec.origin, spec.description.as_deref(), columns)
-        }
+        let target =
+            Self::new(&spec.name, &spec.origin, spec.description.as_deref(), fact.stored().map(column).collect());
+        if spec.load == FactLoad::Merge { target.told_apart_by(fact.key.columns.clone()) } else { target }
+    }
+
+    /// The columns that dbt can match rows by, as SQL names them. It takes a NULL for unequal to any other.
+    pub fn unique_key(&self) -> Vec<String> {
+        self.identity.iter().filter(|column| !column.is_nullable).map(|column| column.stored.clone()).collect()
+    }
+
+    /// What else two rows must meet to be one.
+    pub fn nullable_matches(&self, sql: &Sql, aliases: [&str; 2]) -> Vec<String> {
+        let is_same = |column: &Col| {
+            let [one, other] = aliases.map(|alias| format!("{alias}.{}", column.stored));
+            sql.same_or_null(&one, &other, &column.data_type)
+        };
+        self.identity.iter().filter(|column| column.is_nullable).map(is_same).collect()
+    }
+
+    pub fn is_same_row(&self, sql: &Sql, aliases @ [one, other]: [&str; 2]) -> String {
+        let equal = self.unique_key().into_iter().map(|name| format!("{one}.{name} = {other}.{name}"));
+        join(equal.chain(self.nullable_matches(sql, aliases)), " AND ")
     }
 
     /// Every column, from `values` by its name in SQL. The others are those of `alias`, or else NULL.
@@ -182,6 +232,14 @@ impl Target {
     }
 }
 
+fn is_number(column: &Col) -> bool {
+    matches!(column.data_type, DataType::SmallInt | DataType::Int | DataType::BigInt | DataType::Decimal { .. })
+}
+
+fn referred(lookup: &Join) -> (TableName, Col) {
+    (lookup.table.spec.name.clone(), lookup.returned().clone())
+}
+
 /// Text has a word in place of its type, so that a NULL of it can take the collation that staging gives.
 fn stored_type(sql: &Sql, data_type: &DataType, is_key: bool) -> String {
     match data_type {
@@ -193,7 +251,7 @@ fn stored_type(sql: &Sql, data_type: &DataType, is_key: bool) -> String {
 /// The description of a column that dimgen keeps.
 fn purpose(role: Role) -> Option<&'static str> {
     Some(match role {
-        Role::SurrogateKey => "The key of this row, which facts hold. It never changes.",
+        Role::SurrogateKey | Role::GivenKey => "The key of this row, which facts hold. It never changes.",
         Role::DurableKey => "The key that all of a member's versions share.",
         Role::Type2Previous => "The last different value before this version.",
         Role::Type6 => "The member's latest value, in every version.",
@@ -209,6 +267,10 @@ fn purpose(role: Role) -> Option<&'static str> {
         Role::Hash => "A hash of the values whose change adds a version.",
         Role::ChangeReason => "Why this version exists.",
         Role::LastSeen => "The date of the member's latest row.",
+        Role::InsertedAt => "When the row was inserted.",
+        Role::UpdatedAt => "When the row was last written.",
+        Role::InsertedRun => "The run that inserted the row.",
+        Role::UpdatedRun => "The run that last wrote the row.",
         _ => return None,
     })
 }

@@ -1,6 +1,8 @@
 //! Runs many cases as one project: their first loads in one dbt command, then their second loads, and so on.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -11,6 +13,7 @@ use crate::harness::{Failure, Outcome, Target, check_all};
 
 /// dbt renders a variable for each node that reads it, so each case can have its own date.
 const OWN_DATE: &str = "{{ var('dates')[modules.re.search('case[0-9]+_', model.name).group()] }}";
+const OWN_RUN_ID: &str = "{{ var('run_ids')[modules.re.search('case[0-9]+_', model.name).group()] }}";
 
 /// The cases as they are written. Those that number their keys, and could be snapshots if they did not, come twice.
 pub fn with_snapshots(cases: Vec<Case>) -> Vec<Case> {
@@ -18,9 +21,12 @@ pub fn with_snapshots(cases: Vec<Case>) -> Vec<Case> {
         let (spec, source) = (&case.spec, &case.spec["source"]);
         let has_history =
             spec["columns"].as_object().is_some_and(|all| all.values().any(|it| it["scd"] == 2 || it["scd"] == 1.5));
-        let needs_more =
-            [&source["effective_at"], &source["order_by"], &spec["inferred"]].iter().any(|it| !it.is_null());
+        let needs_more = ["effective_at", "order_by", "replaces"].iter().any(|key| !source[key].is_null())
+            || ["inferred", "lookups", "audit", "special_members"].iter().any(|key| !spec[key].is_null())
+            || case.settings.is_some();
         let is_numbered = spec["surrogate_key"]["strategy"] == "max_plus_one";
+        // Its hashes are told from one another by the other columns.
+        let is_numbered = is_numbered && case.expect.columns.len() > 1;
         is_numbered && has_history && !needs_more && spec["history"]["valid_from"] != false && case.given.is_none()
     };
     // An `other` dimension, whose keys stand further in, keeps its numbers.
@@ -44,8 +50,7 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
     let mut runs: Vec<_> = cases.iter().enumerate().map(|(index, case)| Run::new(index, case)).collect();
     let mut sources = vec![("dimgen.yml".to_owned(), "dbt: {views: false}".to_owned())];
     for run in &runs {
-        let specs = run.case.sources().into_iter().filter(|(file, _)| *file != "dimgen.yml");
-        sources.extend(specs.map(|(file, text)| (format!("{}{file}", run.prefix), text)));
+        sources.extend(specs(&run.case).into_iter().map(|(file, text)| (format!("{}{file}", run.prefix), text)));
         for staging in run.case.stagings() {
             dbt.warehouse.create_staging(&staging.table, &staging.columns)?;
         }
@@ -60,7 +65,7 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
         &mut runs,
         "build",
         |run, dbt| {
-            let staging = run.nodes(dbt, |path| path.contains("/staging/"));
+            let staging = run.nodes(dbt, |path| path.contains("/staging/") || path.ends_with("_position.sql"));
             let dimension = if run.case.given.is_some() { run.stage(dbt, &nothing)? } else { Vec::new() };
             Ok([staging, dimension].concat())
         },
@@ -92,6 +97,9 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
         |run, dbt| {
             run.compare(dbt)?;
             let last = run.case.loads.iter().rfind(|load| load.fails.is_none()).cloned().ok_or("no load succeeds")?;
+            if last.rerun == Some(false) {
+                return Ok(Vec::new());
+            }
             let nodes = run.stage(dbt, &last)?;
             run.before = run.state(dbt);
             Ok(nodes)
@@ -113,6 +121,24 @@ pub fn run_all(target: Target, cases: &[Case]) -> Outcome {
     check_all(&runs, |run| run.case.name.clone(), |run| run.failure.clone().map_or(Ok(()), Err))
 }
 
+/// A case's specs with its `defaults` written into them, since the project has one `dimgen.yml` for all.
+fn specs(case: &Case) -> Vec<(&'static str, String)> {
+    let defaults = || case.settings.iter().filter_map(|settings| settings["defaults"].as_object()).flatten();
+    let with_defaults = |(subject, (file, text)): (Subject, (&'static str, String))| {
+        let taken = defaults().filter(|(key, _)| subject != Subject::Fact || *key == "audit");
+        let lacked = taken.filter(|(key, _)| case.spec_of(subject)[*key].is_null());
+        (file, lacked.fold(text, |text, (key, value)| format!("{text}{key}: {value}\n")))
+    };
+    case.subjects().into_iter().zip(case.sources()).map(with_defaults).collect()
+}
+
+/// Cases in which features meet that dbt carries out in ways of its own.
+pub fn combinations() -> Vec<Case> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/dbt/combinations");
+    let read = |path: PathBuf| Case::parse(&path.display().to_string(), &fs::read_to_string(&path).unwrap());
+    fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap().path())).collect()
+}
+
 /// One command. `prepare` gives each case's nodes in it, and `judge` gets their results.
 fn round(
     dbt: &mut Dbt,
@@ -121,12 +147,13 @@ fn round(
     prepare: impl Fn(&mut Run, &mut Dbt) -> Outcome<Vec<String>>,
     judge: impl Fn(&mut Run, &mut Dbt, Results) -> Outcome,
 ) -> Outcome {
-    let (mut selected, mut dates) = (Vec::new(), BTreeMap::new());
+    let (mut selected, mut dates, mut run_ids) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     for run in runs.iter_mut().filter(|run| run.failure.is_none()) {
         match prepare(run, dbt) {
             Ok(nodes) if nodes.is_empty() => {}
             Ok(nodes) => {
                 dates.insert(run.prefix.clone(), run.date.clone());
+                run_ids.insert(run.prefix.clone(), run.run_id.clone());
                 selected.push((run, nodes));
             }
             Err(failure) => run.failure = Some(failure),
@@ -137,7 +164,8 @@ fn round(
     }
     let nodes: Vec<_> = selected.iter().flat_map(|(_, nodes)| nodes.clone()).collect();
     let command = format!("{command} --indirect-selection empty --select {}", nodes.join(" "));
-    let mut results = dbt.run(&command, &json!({"change_date": OWN_DATE, "dates": dates}))?.0;
+    let variables = json!({"change_date": OWN_DATE, "dates": dates, "run_id": OWN_RUN_ID, "run_ids": run_ids});
+    let mut results = dbt.run(&command, &variables)?.0;
     for (run, nodes) in selected {
         let own = Results(nodes.iter().filter_map(|node| results.remove_entry(node)).collect());
         run.failure = judge(run, dbt, own).err();
@@ -150,6 +178,8 @@ struct Run {
     prefix: String,
     case: Case,
     date: String,
+    /// Empty for none.
+    run_id: String,
     /// Each dimension's last batch that was not refused. dbt loads it again when facts bring placeholders.
     loaded: BTreeMap<Subject, Load>,
     before: Vec<Option<Table>>,
@@ -162,7 +192,15 @@ impl Run {
         let case = case.edited(&case.name, |text| {
             text.replace(" dw.", &format!(" dw.{prefix}")).replace(" stg.", &format!(" stg.{prefix}"))
         });
-        Self { prefix, case, date: "2026-01-01".into(), loaded: BTreeMap::new(), before: Vec::new(), failure: None }
+        Self {
+            prefix,
+            case,
+            date: "2026-01-01".into(),
+            run_id: String::new(),
+            loaded: BTreeMap::new(),
+            before: Vec::new(),
+            failure: None,
+        }
     }
 
     /// The names of the case's nodes whose files are `wanted`.
@@ -184,18 +222,24 @@ impl Run {
         if let Some(date) = load.at.as_ref().or(self.loaded.get(&Subject::Dimension).and_then(|it| it.at.as_ref())) {
             self.date.clone_from(date);
         }
+        self.run_id = load.run_id.clone().unwrap_or_default();
         if load.fails.is_some() {
             self.before = self.state(dbt);
         }
-        // Facts need their dimensions to exist, and may bring placeholders.
+        // Lookups need their dimensions to exist, and may bring placeholders.
+        let lookups = case.spec_of(subject)["lookups"].as_object().into_iter().flatten();
+        let looked_up: Vec<_> = lookups.map(|(_, lookup)| case.looked_up_by(lookup)).collect();
         let is_needed = |dimension: Subject| {
             let is_given = dimension == Subject::Dimension && case.given.is_some();
             let is_built = is_given || self.loaded.contains_key(&dimension);
-            subject == Subject::Fact && (!is_built || !case.spec_of(dimension)["inferred"].is_null())
+            let is_read = dimension != Subject::Fact && (subject == Subject::Fact || looked_up.contains(&dimension));
+            is_read && (!is_built || !case.spec_of(dimension)["inferred"].is_null())
         };
         let is_load =
             |path: &str| !(path.contains("/staging/") || path.contains("/int_") || path.starts_with("tests/"));
-        Ok(self.nodes(dbt, |path| is_load(path) && (self.owner(path) == subject || is_needed(self.owner(path)))))
+        let store = case.spec_of(subject)["durable_key"]["store"].as_str().and_then(|name| name.rsplit('.').next());
+        let is_own = |path: &str| self.owner(path) == subject || store.is_some_and(|name| path.contains(name));
+        Ok(self.nodes(dbt, |path| is_load(path) && (is_own(path) || is_needed(self.owner(path)))))
     }
 
     /// The spec whose table's name is the longest that the file's name starts with. A key store goes with the dimension.
@@ -223,7 +267,12 @@ impl Run {
         let dimensions = self.case.dimensions().map(|subject| self.case.table_of(subject));
         let own = dimensions.flat_map(|table| ["", "_snapshot", "_keys"].map(|suffix| format!("{table}{suffix}")));
         let tables = own.chain(self.case.side_tables()).chain(self.case.fact_table().map(String::from));
-        tables.map(|table| dbt.warehouse.read(&table).ok()).collect()
+        let renewed = self.case.renewed_by_rerun();
+        let read = |table: String| {
+            let is_fact = self.case.fact_table() == Some(&table);
+            Some(dbt.warehouse.read(&table).ok()?.without(if is_fact { &renewed } else { &[] }))
+        };
+        tables.map(read).collect()
     }
 
     fn is_unchanged(&self, dbt: &mut Dbt) -> Outcome {
@@ -241,12 +290,7 @@ impl Run {
 
     fn compare(&self, dbt: &mut Dbt) -> Outcome {
         let case = &self.case;
-        let mut dimension = dbt.warehouse.read(case.dimension_table())?;
-        let (key, count) = (dimension.position(case.surrogate_key())?, dimension.rows.len());
-        dimension.rows.retain(|row| row[key].as_deref() != Some("-1"));
-        if count - dimension.rows.len() != usize::from(case.spec["unknown_member"] == true) {
-            return Err(format!("there are {} unknown members", count - dimension.rows.len()).into());
-        }
+        let mut dimension = case.without_unknown_member(dbt.warehouse.read(case.dimension_table())?)?;
         // Zero and minus zero are one value, and either may be kept.
         let mut expected = case.expect.clone();
         let cells = dimension.rows.iter_mut().chain(&mut expected.rows).flatten().flatten();
@@ -257,7 +301,10 @@ impl Run {
                 *cell = numbers.get(cell).unwrap_or(cell).clone();
             }
         };
-        renumber(&mut dimension, key);
+        if !numbers.is_empty() {
+            let key = dimension.position(case.surrogate_key())?;
+            renumber(&mut dimension, key);
+        }
         dimension.matches(&expected).map_err(|rows| format!("the dimension is wrong:\n{rows}"))?;
         if let Some((expected, table)) = case.expect_facts.as_ref().zip(case.fact_table()) {
             let mut facts = dbt.warehouse.read(table)?;
@@ -270,6 +317,9 @@ impl Run {
 
 /// Where dbt's keys are hashes and the case expects numbers: the number of the row that has each hash.
 fn numbers(case: &Case, dimension: &Table) -> Outcome<BTreeMap<Option<String>, Option<String>>> {
+    if case.spec["surrogate_key"] == false {
+        return Ok(BTreeMap::new());
+    }
     let key = case.surrogate_key();
     if case.expect.position(key).is_err() || case.spec["surrogate_key"]["strategy"] != Value::Null {
         return Ok(BTreeMap::new());

@@ -2,6 +2,7 @@
 
 mod cases;
 mod example;
+mod hooks;
 mod partial;
 mod project;
 mod properties;
@@ -18,6 +19,10 @@ use crate::harness::Target;
 engine_tests! {
     cases_on_postgres => cases::run_all(Target::Postgres, &cases::with_snapshots(case::selected()));
     cases_on_duckdb => cases::run_all(Target::Duckdb, &cases::with_snapshots(case::selected()));
+    combinations_on_postgres => cases::run_all(Target::Postgres, &cases::combinations());
+    combinations_on_duckdb => cases::run_all(Target::Duckdb, &cases::combinations());
+    hooks_on_postgres => hooks::go_with_their_model(Target::Postgres);
+    hooks_on_duckdb => hooks::go_with_their_model(Target::Duckdb);
     random_histories => cases::run_all(Target::Postgres, &random::cases(0..10));
     release_is_carried_on => release::carried_on(Target::Postgres);
     example_with_no_server => example::builds_with_no_server();

@@ -27,25 +27,35 @@ struct Layer {
 }
 
 impl SpecFiles<'_> {
-    /// `facts` add placeholders.
-    pub(super) fn incremental(&mut self, facts: &[&Load]) -> Done {
+    /// The loads `inferring` add placeholders.
+    pub(super) fn incremental(&mut self, inferring: &[&Load]) -> Done {
         let (context, load) = (self.context, self.load);
-        let mut guards = facts.iter().map(|fact| source_guard(context, fact)).collect::<Result<Vec<_>, _>>()?;
+        let mut guards = inferring.iter().map(|it| source_guard(context, it)).collect::<Result<Vec<_>, _>>()?;
         guards.push(guard_macro(self.node));
         if let Some(side) = &load.side_table {
-            let node = context.node(&side.name)?;
-            let mut query = self.query_of(&side.name);
-            query.read_as(&load.target.name, marks::call(&self.node.existing(), [""; 0]));
+            let mut query = self.query_of(&side.name)?;
+            self.read_as_before(&mut query, [&load.target.name])?;
             let query = self.written_rows(query, side, &[load], "")?;
-            self.add_model(Model::incremental("intermediate", node, side, guards.clone()), &query)?;
+            self.add_model(
+                Model::incremental("intermediate", context.node(&side.name)?, side, guards.clone()),
+                &query,
+            )?;
         }
-        let loads: Vec<_> = [load].into_iter().chain(facts.iter().copied()).collect();
-        let unknown = self.unknown_member(Some(existing()))?;
-        let query = self.written_rows(self.query_of(&load.target.name), &load.target, &loads, &unknown)?;
-        self.add_model(
-            Model { lines: load.rules.clone(), ..Model::incremental("marts", self.node, &load.target, guards) },
-            &query,
-        )
+        if let Some(positions) = &load.positions {
+            let model = Model::incremental("intermediate", context.node(&positions.name)?, positions, Vec::new());
+            let values = context! { existing => existing(), dimension => self.node.name.as_str() };
+            self.add_model(model, &context.templates.part("dbt/positions.sql", values)?)?;
+        }
+        let loads: Vec<_> = [load].into_iter().chain(inferring.iter().copied()).collect();
+        let specials = match load.target.reads_specials {
+            true => format!("\n{}", marks::call(&self.node.special_members(), [""; 0])),
+            false => self.special_members(Some(existing()))?,
+        };
+        let query = self.written_rows(self.query_of(&load.target.name)?, &load.target, &loads, &specials)?;
+        let [before, after] = self.hook_macros();
+        guards.extend(before);
+        let model = Model::incremental("marts", self.node, &load.target, guards);
+        self.add_model(Model { lines: load.rules.clone(), after: after.or(model.after.clone()), ..model }, &query)
     }
 
     /// The rows that `loads` write to `target`, followed by the text `more`. Each write sees those before it.
@@ -78,6 +88,9 @@ impl SpecFiles<'_> {
         }
         let mut rows = self.overlay(target, layers.get(1..).unwrap_or_default())?;
         if target.take_over.is_some() {
+            if let Some(table) = layers.first_mut().filter(|_| target.reads_specials) {
+                table.name = marks::call(&self.node.stored(), [""; 0]);
+            }
             let values = context! { all => self.overlay(target, &layers)?, written => rows };
             rows = self.context.templates.part("dbt/take_over.sql", values)?;
         }
@@ -86,7 +99,8 @@ impl SpecFiles<'_> {
 
     fn overlay(&self, target: &Target, layers: &[Layer]) -> Result<String, Diagnostic> {
         let columns: Vec<_> = target.columns.iter().map(|column| column.name.clone()).collect();
-        let values = context! { layers => value(&layers), key => columns.first().cloned(), columns };
+        let is_same_row = target.is_same_row(self.context.sql, ["later", "dim"]);
+        let values = context! { layers => value(&layers), key => columns.first().cloned(), is_same_row, columns };
         self.context.templates.part("dbt/overlay.sql", values)
     }
 }
@@ -107,7 +121,7 @@ pub(super) fn key_store(context: &Context, output: &mut Output, store: &KeyStore
     guards.dedup();
     let Some(load) = owner else { return Ok(()) };
     let (mut files, node) = (SpecFiles::new(context, output, load)?, context.node(&store.target.name)?);
-    let query = files.query_of(&store.target.name).alone(&store.query(relations))?;
+    let query = files.query_of(&store.target.name)?.alone(&store.query(relations))?;
     // Its keys follow the members' order, which without a guard would be the session's.
     let check = guards.is_empty().then(|| "dimgen_set_session('UTC')".to_owned());
     files.add_model(Model { check, ..Model::incremental("intermediate", node, &store.target, guards) }, &query)?;

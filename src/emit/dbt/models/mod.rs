@@ -1,6 +1,7 @@
 //! The files of SQL: models, snapshots, data tests and each table's own macros.
 
 mod guards;
+mod hooks;
 mod incremental;
 mod snapshotted;
 mod spec_files;
@@ -12,12 +13,10 @@ use crate::lower::dbt::load::Load;
 pub(super) fn write(context: &Context, output: &mut Output) -> Done {
     let loads = &context.plan.loads;
     let mut inferring: Vec<Vec<&Load>> = vec![Vec::new(); loads.len()];
-    for fact in loads {
-        fact.infers_for
-            .iter()
-            .for_each(|&index| inferring.get_mut(index).into_iter().for_each(|facts| facts.push(fact)));
+    for load in loads {
+        load.infers_for.iter().for_each(|&index| inferring.get_mut(index).into_iter().for_each(|all| all.push(load)));
     }
-    for (load, facts) in loads.iter().zip(inferring) {
+    for (load, inferring) in loads.iter().zip(inferring) {
         let mut files = SpecFiles::new(context, output, load)?;
         files.staging()?;
         files.own_macros()?;
@@ -25,7 +24,7 @@ pub(super) fn write(context: &Context, output: &mut Output) -> Done {
         files.views()?;
         match &load.snapshot {
             Some(snapshot) => files.over_snapshot(snapshot)?,
-            None => files.incremental(&facts)?,
+            None => files.incremental(&inferring)?,
         }
     }
     context.plan.key_stores.iter().try_for_each(|store| incremental::key_store(context, output, store))

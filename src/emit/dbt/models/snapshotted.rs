@@ -22,7 +22,7 @@ impl SpecFiles<'_> {
 
         let mut query = self.query();
         let mut rows = query.read(load, &snapshot.model)?;
-        rows.select += &self.unknown_member(None)?;
+        rows.select += &self.special_members(None)?;
         let check = Some(expression::call(&snapshot.check_rebuild, &[expression::text(&node.name)]));
         let model =
             Model { lines: load.rules.clone(), check, ..Model::new("marts", self.node, "table", String::new()) };

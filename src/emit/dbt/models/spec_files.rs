@@ -10,9 +10,12 @@ use crate::emit::dbt::project::{Context, Output, Runs};
 use crate::emit::dbt::query::FlatQuery;
 use crate::emit::templates::value;
 use crate::lower::dbt::load::Load;
-use crate::lower::dbt::target::Target;
+use crate::lower::dbt::target::{Special, Target};
 use crate::model::{NodeSchema, TableName, Upstream};
 use crate::sql::layout;
+
+/// What dbt calls a stored row and a new one when it matches them.
+const DBT_ALIASES: [&str; 2] = ["DBT_INTERNAL_DEST", "DBT_INTERNAL_SOURCE"];
 
 pub(super) type Done = Result<(), Diagnostic>;
 
@@ -31,7 +34,8 @@ pub(super) struct Model<'a> {
     pub lines: Vec<String>,
     /// The table that the query calls `existing`.
     pub existing: Option<&'a Node>,
-    pub unique_key: &'a [String],
+    /// What an incremental model builds.
+    pub target: Option<&'a Target>,
     /// Its pre-hook: the table's own macros, and the call of a shared one. Then the macro of its post-hook.
     pub guards: Vec<String>,
     pub check: Option<String>,
@@ -46,7 +50,7 @@ impl<'a> Model<'a> {
             materialized,
             lines: vec![title],
             existing: None,
-            unique_key: &[],
+            target: None,
             guards: Vec::new(),
             check: None,
             after: None,
@@ -57,7 +61,7 @@ impl<'a> Model<'a> {
         let title = format!("Builds {}. {}", node.table, target.description.as_deref().unwrap_or_default());
         Self {
             existing: Some(node),
-            unique_key: &target.unique_key,
+            target: Some(target),
             guards,
             after: after_macro(node, target),
             ..Self::new(folder, node, "incremental", title)
@@ -79,10 +83,14 @@ impl<'a> SpecFiles<'a> {
     }
 
     pub fn add_model(&mut self, model: Model, query: &str) -> Done {
-        let unique_key = match model.unique_key {
-            [only] => marks::call(marks::VALUE, [only]),
-            several => marks::list(several),
+        let unique_key = match model.target.map(Target::unique_key).unwrap_or_default().as_slice() {
+            [] => None,
+            [only] => Some(marks::call(marks::VALUE, [only])),
+            several => Some(marks::list(several)),
         };
+        let matches = |target: &Target| target.nullable_matches(self.context.sql, DBT_ALIASES);
+        let predicates = model.target.map(matches).filter(|it| !it.is_empty()).map(marks::list);
+        self.output.writer.macros.extend(predicates.as_ref().map(|_| "get_incremental_dimgen_upsert_sql".into()));
         let is_staging = model.folder == "staging";
         let schema =
             if is_staging { &self.context.sql.settings.dbt.staging_schema } else { &NodeSchema::BesideTheTable };
@@ -92,6 +100,7 @@ impl<'a> SpecFiles<'a> {
             materialized => model.materialized,
             place => if model.materialized == "ephemeral" { Vec::new() } else { model.node.place(schema, str::to_owned) },
             unique_key,
+            predicates,
             guards => model.guards,
             check => model.check,
             after => model.after,
@@ -99,11 +108,12 @@ impl<'a> SpecFiles<'a> {
             query => layout::verbatim(query.trim_end()),
         };
         let path = format!("models/dimgen/{}/{}.sql", model.folder, model.node.name);
-        let own = match &self.load.upstream {
-            Upstream::Query(own) if is_staging => Some(own.as_str()),
+        let query = match &self.load.upstream {
+            Upstream::Query(query) if is_staging => Some(query.as_str()),
             _ => None,
         };
-        self.output.add_sql_around(path, &self.context.render("dbt/model.sql", values)?, own, Runs::Query);
+        let own = if is_staging { self.load.own_sql.as_slice() } else { &[] };
+        self.output.add_sql_around(path, &self.context.render("dbt/model.sql", values)?, query, own, Runs::Query);
         Ok(())
     }
 
@@ -111,11 +121,20 @@ impl<'a> SpecFiles<'a> {
         FlatQuery::new(self.context, self.load)
     }
 
-    /// A query that reads `own` as it was before the run.
-    pub fn query_of(&self, own: &TableName) -> FlatQuery<'a> {
+    /// A query that reads `own`, and the load's positions, as they were before the run.
+    pub fn query_of(&self, own: &TableName) -> Result<FlatQuery<'a>, Diagnostic> {
         let mut query = self.query();
         query.read_as(own, existing());
-        query
+        self.read_as_before(&mut query, self.load.positions.iter().map(|it| &it.name).filter(|name| *name != own))?;
+        Ok(query)
+    }
+
+    /// The query then does not depend on those tables' models, and never reads another target's.
+    pub fn read_as_before<'t>(&self, query: &mut FlatQuery, tables: impl IntoIterator<Item = &'t TableName>) -> Done {
+        for table in tables {
+            query.read_as(table, marks::call(&self.context.node(table)?.existing(), [""; 0]));
+        }
+        Ok(())
     }
 
     pub fn staging(&mut self) -> Done {
@@ -133,11 +152,19 @@ impl<'a> SpecFiles<'a> {
         Ok(())
     }
 
-    /// What adds the unknown member to a SELECT. `stored` is the table, if it may have the member already.
-    pub fn unknown_member(&self, stored: Option<String>) -> Result<String, Diagnostic> {
+    /// What adds the special members to a SELECT. `stored` is the table, if it may have them already.
+    pub fn special_members(&self, stored: Option<String>) -> Result<String, Diagnostic> {
         let target = &self.load.target;
-        let Some((key, items)) = &target.unknown else { return Ok(String::new()) };
-        let values = context! { items => value(items), table => stored, key => target.unique_key.concat(), value => key.as_str() };
-        Ok(format!("\n{}", self.context.templates.part("dbt/unknown.sql", values)?))
+        let row = |Special { about, key, items }: &Special| {
+            let values = context! {
+                about => about.as_str(),
+                items => value(items),
+                table => stored.as_deref(),
+                key => target.unique_key().concat(),
+                value => key.as_str(),
+            };
+            Ok(format!("\n{}", self.context.templates.part("dbt/unknown.sql", values)?))
+        };
+        target.specials.iter().map(row).collect()
     }
 }
