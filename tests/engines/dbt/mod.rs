@@ -23,7 +23,7 @@ engine_tests! {
     combinations_on_duckdb => cases::run_all(Target::Duckdb, &cases::combinations());
     hooks_on_postgres => hooks::go_with_their_model(Target::Postgres);
     hooks_on_duckdb => hooks::go_with_their_model(Target::Duckdb);
-    random_histories => cases::run_all(Target::Postgres, &random::cases(0..10));
+    random_histories => cases::run_all(Target::Postgres, &random::cases(0..14));
     release_is_carried_on => release::carried_on(Target::Postgres);
     example_with_no_server => example::builds_with_no_server();
     example_on_postgres => example::gathers_history(Target::Postgres);

@@ -3,12 +3,14 @@
 use serde_json::json;
 
 use crate::common::case::{Case, Load};
+use crate::random::features::CLOCKS;
 use crate::random::model::Model;
 use crate::random::scenario::{Kind, Scenario};
 use crate::random::spec::Spec;
 use crate::random::{members, seeds};
 
-/// The cases of the `usual` seeds, or of those in `DIMGEN_SEEDS`. Every other seed gives a spec that is a snapshot.
+/// The cases of the `usual` seeds, or of those in `DIMGEN_SEEDS`. Below 10, every other seed gives a spec that is a
+/// snapshot. From there on they have the keys for warehouses and change feeds.
 pub fn cases(usual: impl IntoIterator<Item = u64>) -> Vec<Case> {
     seeds(usual).into_iter().map(case).collect()
 }
@@ -19,9 +21,10 @@ fn is_snapshot(spec: &Spec) -> bool {
 
 fn case(seed: u64) -> Case {
     let mut drawn = (seed * 100..).map(|seed| Scenario::draw(seed, members(30), 4));
-    let mut scenario = drawn.find(|scenario| is_snapshot(&scenario.spec) == seed.is_multiple_of(2)).unwrap();
+    let is_wanted = |scenario: &Scenario| seed >= 10 || is_snapshot(&scenario.spec) == seed.is_multiple_of(2);
+    let mut scenario = drawn.find(is_wanted).unwrap();
     let spec = &mut scenario.spec;
-    if spec.engine_numbers_keys() || is_snapshot(spec) {
+    if spec.yaml["surrogate_key"] != false && (spec.engine_numbers_keys() || is_snapshot(spec)) {
         spec.yaml["surrogate_key"]["strategy"] = json!(if is_snapshot(spec) { "hash" } else { "max_plus_one" });
     }
     // A store that is only read would have to come from somewhere, and dbt loads facts and their dimension together.
@@ -31,13 +34,20 @@ fn case(seed: u64) -> Case {
     spec.fact = None;
 
     let (mut case, mut model) = (spec.case(), Model::new(spec));
+    let infers = spec.yaml["lookups"]["other_key"]["missing"] == "infer";
     for step in scenario.steps.iter().filter(|step| !matches!(step.kind, Kind::Facts | Kind::Splice)) {
         let fails = model.apply(step).err().map(String::from);
-        case.loads.push(Load { at: Some(step.at.clone()), rows: Some(step.source()), fails, ..Load::default() });
+        // In dbt the placeholders of a refused load can stay.
+        if infers && fails.is_some() {
+            continue;
+        }
+        let load = Load { at: Some(step.at.clone()), run_id: model.run_id(step.kind), fails, ..Load::default() };
+        case.loads.push(match step.kind {
+            Kind::Other => Load { other_rows: Some(step.source()), ..load },
+            _ => Load { rows: Some(step.source()), rerun: Some(seed < 10), ..load },
+        });
     }
-    case.expect = model.table();
-    let key = case.expect.position("sk").unwrap();
-    case.expect.rows.retain(|row| row[key].as_deref() != Some("-1"));
+    case.expect = case.without_unknown_member(model.table()).unwrap().without(&CLOCKS);
     case.name = format!("seed {seed}, which is seed {} of the differential tests", scenario.seed);
     case
 }
