@@ -118,7 +118,7 @@ class Session(duckdb_bridge.Session):
         """Variables are the session's, so the arguments are read before the parameters are declared."""
         names = re.findall(r"@(\w+)", procedure.parameters)
         passed = {}
-        for name, argument in zip(names, parse(f"SELECT {arguments}").expressions if arguments else []):
+        for name, argument in zip(names, parse(f"SELECT {arguments}").expressions if arguments else [], strict=False):
             is_named = isinstance(argument, exp.EQ)
             self.translated(argument.right if is_named else argument, f"SET VARIABLE passed_{name} = ")
             passed[argument.left.name if is_named else name] = f"@passed_{name}"
