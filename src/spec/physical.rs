@@ -111,7 +111,7 @@ fn column(value: Value, names: &ColumnNames) -> Option<String> {
     if !names.has(&name) && !value.inherited {
         value.report.add_with(|| {
             let error = value.span().error("unknown_column", format!("the table has no column `{name}`"));
-            error.help(suggestion(&name, names.all().into_iter()))
+            error.help(suggestion(&name, names.all()))
         });
     }
     names.has(&name).then(|| name.to_lowercase())

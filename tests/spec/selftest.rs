@@ -16,7 +16,8 @@ fn scripts_are_as_their_snapshots() {
 
 /// A new case renumbers those after it.
 fn without_case_numbers(script: &str) -> String {
-    script.replace(&script.split_once("selftest.c").map(|(_, rest)| format!(".c{}", &rest[..2])).unwrap(), ".cNN")
+    let number = script.split_once("selftest.c").unwrap().1.split('_').next().unwrap();
+    script.replace(&format!("c{number}_"), "cNN_")
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn evidence(draft: &Draft, at: usize, column: &Column, has_history: bool) -> Opt
         () if is_primary && (has_history || is_named || is_calendars || key.subject.is_empty() && has_other_key()) => {
             Some((1, "it is the primary key"))
         }
-        () if is_named && owner == Owner::Same || is_calendars && owner == Owner::Same => Some((2, BY_NAME)),
+        () if (is_named || is_calendars) && owner == Owner::Same => Some((2, BY_NAME)),
         () if is_named && owner != Owner::Other && at == 0 => Some((4, BY_NAME)),
         () if key.sort == Sort::Id && key.subject.is_empty() && at == 0 && has_other_key() => Some((5, BY_NAME)),
         () => (is_named && at == 0 && !key.is_of_a_relative()).then_some((6, BY_PLACE)),

@@ -44,10 +44,6 @@ pub(super) fn of_changes(table: &Table, actions: &Classification) -> Write {
     }
 }
 
-pub(crate) fn unknown_member(table: &Table) -> Vec<Assignment> {
-    table.spec.unknown_member.iter().flat_map(|member| special_member(table, member)).collect()
-}
-
 /// The row that the table is made with. It leaves out what is NULL.
 pub(crate) fn special_member(table: &Table, member: &SpecialMember) -> Vec<Assignment> {
     let (sql, spec) = (&*table.sql, &table.spec);

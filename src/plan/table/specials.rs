@@ -17,11 +17,6 @@ impl Table {
         self.key_of(self.spec.unknown_member.as_ref().unwrap_or(&SpecialMember::unknown()), column)
     }
 
-    /// The surrogate key of the unknown member.
-    pub fn unknown_key(&self) -> String {
-        self.unknown_in(&self.row_key)
-    }
-
     /// Whether the stored row is no special member's, if there are any.
     pub fn is_not_unknown(&self, alias: &str) -> Option<String> {
         let keys: Vec<_> = self.spec.specials().map(|member| self.key_of(member, &self.row_key)).collect();
