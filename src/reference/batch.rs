@@ -46,13 +46,13 @@ pub(super) fn read(
 ) -> Result<(Vec<Unchecked>, Option<LoadError>), LoadError> {
     let is_null =
         |row: &InputRow| rules.spec.business_key.iter().map(|it| row.text(&it.from).is_none()).collect::<Vec<_>>();
+    let input: Vec<_> = input.iter().filter(|row| !reading::never_held(rules, row)).collect();
     if let Some(row) = input.iter().find(|row| rules.lacks_key(is_null(row))) {
         return Err(row.refuse("null_key", "a part of the key is NULL", |column| &column.from));
     }
     let (mut rows, mut first_bad) = (Vec::new(), None);
     for row in input {
         match reading::read(rules, row, change_date)? {
-            Ok(row) if row.end == Some(row.at) => {}
             Ok(row) => rows.push(row),
             Err(reason) => drop(first_bad.get_or_insert_with(|| row.refuse("bad_value", &reason, |it| &it.from))),
         }

@@ -8,6 +8,7 @@ use jiff::civil::DateTime;
 use super::batch::{self, Batch};
 use super::input::InputRow;
 use super::member::{Member, Members, Stamp};
+use super::row::Row;
 use super::rules::Key;
 use super::sequence::{self, Position};
 use super::{Counts, LoadError, Simulation, heirs, implied, keys, late, lookups, markers, splice};
@@ -18,8 +19,8 @@ use crate::model::{DeleteSignal, Deletes, Late};
 struct Outcome {
     members: Members,
     counts: Counts,
-    /// The members whose last row was not late.
-    in_time: Vec<Key>,
+    /// The members whose last row was not late, or was a delete.
+    to_put_right: Vec<Key>,
     first_bad: Option<LoadError>,
     first_deleted: Option<Key>,
     first_late: Option<LoadError>,
@@ -67,7 +68,7 @@ impl Simulation {
                 let (member, arrivals) = (self.members.get(&identity)?.clone(), batch.get(&identity)?);
                 Some((identity, lookups::put_right(rules, &self.members, member, &arrivals.rows)))
             };
-            let children = outcome.in_time.into_iter().filter_map(put_right).collect();
+            let children = outcome.to_put_right.into_iter().filter_map(put_right).collect();
             self.commit(children, &BTreeMap::new(), Some(&stamp));
         }
         Ok(outcome.counts)
@@ -106,7 +107,8 @@ impl Simulation {
             let mut passed_over = None;
             if !rules.spec.splices() {
                 let loaded = late::load(rules, &mut member.versions, rows, change_date);
-                outcome.in_time.extend(loaded.last_was_in_time.then(|| identity.clone()));
+                let counts = loaded.last_was_in_time || rows.last().is_some_and(Row::is_delete);
+                outcome.to_put_right.extend(counts.then(|| identity.clone()));
                 passed_over = loaded.passed_over;
             } else if let Err((reason, row)) = splice::load(rules, &mut member, rows) {
                 outcome.first_bad.get_or_insert_with(|| rules.refuse("bad_value", &reason, &member.spelling, row));

@@ -205,6 +205,13 @@ fn end(rules: &Rules, row: &InputRow) -> Result<Option<Moment>, LoadError> {
     Ok(moment(rules, row, name, &data_type)?.filter(|end| end.wall_clock.year() < 9999))
 }
 
+/// Whether the row ends as it starts.
+pub(super) fn never_held(rules: &Rules, row: &InputRow) -> bool {
+    let start = |column: &SourceColumn| moment(rules, row, &column.name, &date_type(column)).ok()?;
+    let is_start = |end| rules.spec.source.effective_at.as_ref().and_then(start) == Some(end);
+    end(rules, row).ok().flatten().is_some_and(is_start) && !is_delete(&rules.spec, row)
+}
+
 fn former_column<'a>(spec: &'a Dimension, part: &Column) -> Option<&'a str> {
     spec.source.replaces.iter().find(|(name, _)| *name == part.name).map(|(_, column)| column.as_str())
 }

@@ -91,7 +91,7 @@ impl Scenario {
         }
         let mut scenario = Self::draw_loads(seed, spec, random, members, loads);
         let Self { spec, steps, .. } = &mut scenario;
-        for step in steps.iter_mut() {
+        for step in steps.iter_mut().filter(|step| step.kind != Kind::Other) {
             let columns = if step.kind == Kind::Facts { facts::source_columns(spec) } else { spec.source_columns() };
             step.rows.iter_mut().for_each(|(_, row)| spec.surroundings.respell(spec, &columns, row, random));
         }
@@ -109,7 +109,8 @@ impl Scenario {
     }
 
     fn draw_loads(seed: u64, mut spec: Spec, random: &mut Random, members: usize, loads: usize) -> Self {
-        let switches = spec.splices() && random.percent(30);
+        // With markers the side table is part of the stamp, so the switch would need a migration.
+        let switches = spec.splices() && random.percent(30) && !spec.has_markers();
         if switches {
             spec.yaml["late"] = json!("skip");
             if spec.yaml["history"]["last_seen"].is_null() {

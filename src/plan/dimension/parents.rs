@@ -27,18 +27,29 @@ struct Parents {
 }
 shape!(Parents, "queries/parents.sql");
 
+/// Whether the load passed over a member's last row, `src`. It is empty if no row can be late.
+fn is_late(table: &Table) -> String {
+    let (spec, change_date) = (&table.spec, &table.change_date);
+    let load_is_late = table.is_before_latest(change_date, None);
+    if spec.source.effective_at.is_none() {
+        return load_is_late.unwrap_or_default();
+    }
+    let row_is_late = events::lateness(table, "src.tick");
+    if row_is_late.is_empty() || !spec.deletes_when_absent() {
+        return any(row_is_late);
+    }
+    // Under `when_absent` a last row that is late takes the change date, and is judged again.
+    let is_stale = table.one(Role::LastSeen).map(|seen| format!("{change_date} < {}", seen.on("dim")));
+    format!("({})\n    AND ({})", any(row_is_late), any(is_stale.into_iter().chain(load_is_late)))
+}
+
 pub(super) fn steps(table: &Arc<Table>) -> Vec<Step> {
     let outriggers: Vec<_> = lookups::all(table).into_iter().filter(Outrigger::waits_for_parent).collect();
     if outriggers.is_empty() {
         return Vec::new();
     }
     let spec = &table.spec;
-    // Under `when_absent` a member's last row is its present state, whatever its date.
-    let is_dated = spec.source.effective_at.is_some() && !spec.deletes_when_absent();
-    let is_late = match is_dated {
-        true => any(events::lateness(table, "src.tick")),
-        false => table.is_before_latest(&table.change_date, None).unwrap_or_default(),
-    };
+    let is_late = is_late(table);
     let value = |Outrigger { join, .. }: &Outrigger| {
         let (stored, key) = (join.column.on("dim"), join.decided("src", join.found_or_unknown()));
         let if_deleted = (spec.has_delete_rows() && spec.is_feed()).then(|| {
