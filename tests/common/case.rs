@@ -100,6 +100,11 @@ pub fn all() -> Vec<Case> {
     read(&own_folder(), |_| true)
 }
 
+/// The cases that random histories found, which are too many to run on every engine.
+pub fn found() -> Vec<Case> {
+    read(&own_folder().join("../engines/differential/found"), |_| true)
+}
+
 fn own_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }

@@ -109,8 +109,7 @@ impl Scenario {
     }
 
     fn draw_loads(seed: u64, mut spec: Spec, random: &mut Random, members: usize, loads: usize) -> Self {
-        // With markers the side table is part of the stamp, so the switch would need a migration.
-        let switches = spec.splices() && random.percent(30) && !spec.has_markers();
+        let switches = spec.splices() && random.percent(30);
         if switches {
             spec.yaml["late"] = json!("skip");
             if spec.yaml["history"]["last_seen"].is_null() {
@@ -170,6 +169,11 @@ impl Scenario {
                 add(Kind::Again, rows);
             }
         }
+        // A fault that puts NULL into a part that may be NULL gives its row to another member.
+        let strays = steps.iter().flat_map(|step| &step.rows).filter(|(_, row)| row[0].is_none());
+        let strays = strays.filter(|(member, _)| member % 3 != 1 && spec.key_cells(1)[0].is_none());
+        let given_more: BTreeSet<_> = strays.map(|(member, _)| member / 3 * 3 + 1).collect();
+        twins.retain(|twins| twins.members().iter().all(|member| !given_more.contains(member)));
         Self { seed, is_untidy: false, spec, members: (0..members).collect(), steps, twins }
     }
 

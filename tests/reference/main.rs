@@ -19,8 +19,11 @@ use random::scenario::{Kind, Scenario, Twins};
 
 #[test]
 fn gives_the_expected_rows_for_every_case() {
-    let failures: Vec<_> =
-        case::selected().iter().filter_map(|case| Some((case.name.clone(), run(case).err()?))).collect();
+    let failures: Vec<_> = [case::selected(), case::found()]
+        .concat()
+        .iter()
+        .filter_map(|case| Some((case.name.clone(), run(case).err()?)))
+        .collect();
     failures.iter().for_each(|(name, failure)| eprintln!("==== {name}\n{failure}"));
     assert!(failures.is_empty());
 }

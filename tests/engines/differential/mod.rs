@@ -3,14 +3,15 @@
 pub mod planted;
 mod sessions;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 
 use self::planted::Bug;
 use self::sessions::Session;
-use crate::common::case::Counts;
-use crate::harness::{Failure, Outcome, Target, Warehouse, check_all};
+use crate::common::case::{self, Counts};
+use crate::harness::{Failure, Outcome, Target, Warehouse, cases, check_all};
 use crate::random::facts::Facts;
 use crate::random::features::CLOCKS;
 use crate::random::model::{Model, Report};
@@ -20,14 +21,33 @@ use crate::random::scenario::{Kind, Scenario, Step};
 use crate::random::spec::{DIMENSION, Spec};
 use crate::random::{members, seeds};
 
-/// Runs the scenarios of the `usual` seeds, or of those in `DIMGEN_SEEDS`.
+/// The usual seeds whose specs have the keys for warehouses and change feeds: the tidy ones, and the untidy.
+fn with_features(target: Target) -> [Range<u64>; 2] {
+    match target {
+        Target::Postgres => [1000..1060, 1200..1220],
+        Target::Duckdb => [1060..1070, 1220..1226],
+        // The translation cannot hash a double, as 1071 does.
+        Target::TranslatedTsql => [1072..1076, 0..0],
+        Target::TranslatedFabric => [1070..1071, 0..0],
+        // Spark takes minutes for one such seed.
+        Target::Spark | Target::SparkUntuned | Target::Iceberg => [0..0, 0..0],
+    }
+}
+
+/// Runs the scenarios of the `usual` seeds and of those [`with_features`], or of those in `DIMGEN_SEEDS`.
+/// On Postgres the cases that they once found come first.
 pub fn agrees_with_the_model(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
-    compare(target, usual, |seed| draw(target, seed))
+    if target == Target::Postgres {
+        cases::run_all(target, &case::found())?;
+    }
+    let [tidy, _] = with_features(target);
+    compare(target, usual.into_iter().chain(tidy), |seed| draw(target, seed))
 }
 
 /// The same with other staging types, other settings of the session, and clocks that change.
 pub fn agrees_in_untidy_surroundings(target: Target, usual: impl IntoIterator<Item = u64>) -> Outcome {
-    compare(target, usual, |seed| Scenario::draw_untidy(seed, members(50), 6))
+    let [_, untidy] = with_features(target);
+    compare(target, usual.into_iter().chain(untidy), |seed| Scenario::draw_untidy(seed, members(50), 6))
 }
 
 fn compare(target: Target, usual: impl IntoIterator<Item = u64>, draw: impl Fn(u64) -> Scenario + Sync) -> Outcome {
