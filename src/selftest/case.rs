@@ -87,7 +87,9 @@ impl<'a> Case<'a> {
             serde_saphyr::from_str(text).map_err(|error| Diagnostic::error("internal", format!("{name}: {error}")))?;
         let other = block(text, "other:").and_then(|other| block(&other, "spec:"));
         let specs = [(DIMENSION, block(text, "spec:")), ("fact.yml", block(text, "fact:")), ("other.yml", other)];
-        let specs: Vec<_> = specs.into_iter().filter_map(|(file, spec)| Some((file, spec?))).collect();
+        // Of the case's settings only `defaults` count, which the specs take in as they are read.
+        let specs = specs.into_iter().chain([("dimgen.yml", block(text, "settings:"))]);
+        let specs: Vec<_> = specs.filter_map(|(file, spec)| Some((file, spec?))).collect();
         let mut project = Project { settings: settings.clone(), ..Project::from_sources(&specs)? };
 
         // The names are short, since a message may hold two and must fit on a line.

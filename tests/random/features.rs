@@ -106,7 +106,8 @@ fn draw_deletes(spec: &mut Spec, random: &mut Random) {
         spec.features.parts_twins = true;
     }
 
-    let may_end = spec.has_effective_at() && !spec.has_sequence() && !absent && !(marked && spec.splices());
+    let bars_ends = spec.has_sequence() || absent || (marked && spec.splices());
+    let may_end = spec.has_effective_at() && !bars_ends;
     if may_end && random.percent(55) {
         spec.yaml["source"]["effective_until"] = json!({"name": "ends_at", "type": spec.effective_at_type()});
         spec.reads("ends_at", None);
