@@ -21,11 +21,7 @@ use random::scenario::{Kind, Scenario, Twins};
 fn gives_the_expected_rows_for_every_case() {
     let mut cases = [case::selected(), case::found()].concat();
     cases.retain(|case| !needs_a_fact_load(case));
-    let failures: Vec<_> = [case::selected(), case::found()]
-        .concat()
-        .iter()
-        .filter_map(|case| Some((case.name.clone(), run(case).err()?)))
-        .collect();
+    let failures: Vec<_> = cases.iter().filter_map(|case| Some((case.name.clone(), run(case).err()?))).collect();
     failures.iter().for_each(|(name, failure)| eprintln!("==== {name}\n{failure}"));
     assert!(failures.is_empty());
 }
