@@ -18,13 +18,17 @@ use crate::{Diagnostic, Diagnostics, Project};
 pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics> {
     let (mut found, dimensions) = (Vec::new(), &project.dimensions);
     for spec in &project.dimensions {
-        Limits { sql, dimensions, owner: &spec.name, origin: &spec.origin, found: &mut found }.dimension(spec);
+        let is_audited = !spec.audit.columns.is_empty();
+        Limits { sql, dimensions, is_audited, owner: &spec.name, origin: &spec.origin, found: &mut found }
+            .dimension(spec);
     }
     for spec in &project.facts {
-        Limits { sql, dimensions, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
+        let is_audited = !spec.audit.columns.is_empty();
+        Limits { sql, dimensions, is_audited, owner: &spec.name, origin: &spec.origin, found: &mut found }.fact(spec);
     }
     if let Some((name, origin)) = project.settings.load_all.as_ref().filter(|_| sql.has_procedures()) {
-        Limits { sql, dimensions, owner: name, origin, found: &mut found }.stored_table(&["load_all"], name);
+        Limits { sql, dimensions, is_audited: false, owner: name, origin, found: &mut found }
+            .stored_table(&["load_all"], name);
     }
     found.extend(indexes::check(project, sql));
     if found.is_empty() { Ok(()) } else { Err(Diagnostics::sorted(found)) }
@@ -33,6 +37,7 @@ pub(super) fn check(project: &Project, sql: &Arc<Sql>) -> Result<(), Diagnostics
 struct Limits<'a> {
     sql: &'a Sql,
     dimensions: &'a [Dimension],
+    is_audited: bool,
     /// The table that the spec describes.
     owner: &'a TableName,
     origin: &'a Origin,
@@ -51,10 +56,13 @@ impl Limits<'_> {
         }
     }
 
-    /// Where a load's change date is a bare variable, a query cannot tell that from a column of its name.
+    /// Where a load's change date, clock or run id is a bare variable, a query cannot tell that from a column of its name.
     fn stored_name(&mut self, path: &[&str], name: &str) {
         self.name(path, name);
-        if self.sql.is_plain(name) && name.eq_ignore_ascii_case(&self.sql.spell().change_date.of("")) {
+        let spell = self.sql.spell();
+        let of_audit = [&spell.run_id, &spell.started_at].into_iter().flatten().filter(|_| self.is_audited).cloned();
+        let mut variables = of_audit.chain([spell.change_date.of("")]);
+        if self.sql.is_plain(name) && variables.any(|variable| name.eq_ignore_ascii_case(&variable)) {
             let message = format!("`{name}` could be taken for one of the load's own variables");
             self.found.push(self.origin.error(path, "name_collision", message).help("choose another name"));
         }

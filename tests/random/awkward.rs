@@ -147,8 +147,8 @@ impl Texts {
         let code = files.values().flat_map(|sql| sql.lines()).filter(|line| !line.trim_start().starts_with("--"));
         let own = code.flat_map(words).filter(|word| word.starts_with(char::is_lowercase) && !word.contains("N_"));
         let own: Vec<_> = own.collect::<BTreeSet<_>>().into_iter().collect();
-        // Postgres refuses the names of its system columns by itself.
-        let mut taken = BTreeSet::from(["ctid", "tableoid", "xmin", "xmax"].map(String::from));
+        // Postgres refuses the names of its system columns by itself, and dimgen that of the change date's variable.
+        let mut taken = BTreeSet::from(["ctid", "tableoid", "xmin", "xmax", "v_load_date"].map(String::from));
         for (_, text) in texts.slots.iter_mut().filter(|(slot, _)| slot.starts_with("N_")) {
             loop {
                 let pool = if random.percent(60) { &own[..] } else { sqlparser::keywords::ALL_KEYWORDS };
