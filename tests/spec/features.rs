@@ -16,7 +16,8 @@ const TARGETS: &[(&str, Dialect, &str)] = &[
     ("`dbt`", Dialect::Dbt, ""),
 ];
 
-/// Each row's title, its changes to the usual dimension, and then the options of a fact's lookup if it has one.
+/// Each row's title, its changes to the usual dimension, and then the options of a fact's lookup after `--`,
+/// or the changes to a fact after `++`.
 const FEATURES: &str = "
 == Types 0, 1, 1.5, 2, 3 and 6
 columns: {a: {type: int, scd: 0}, b: {type: int, scd: 1}, c: {type: int, scd: 1.5}, \
@@ -97,14 +98,26 @@ inferred: {flag: is_inferred}
 -- missing: infer, fill: {city: city}
 == `rekey`
 -- rekey: true
+== Facts that are appended
+++ load: append
+== Facts that are replaced by period
+++ load: {replace_by: [sold_on]}
+== Facts that are replaced whole
+++ load: replace_all
+== Facts with deletes
+++ deletes: {column: is_gone}
+== A fact's `surrogate_key`
+++ surrogate_key: sale_key
 ";
 
 fn generate(feature: &str, dialect: Dialect, settings: &str) -> Result<Files, Diagnostics> {
+    let (feature, of_fact) = feature.split_once("++ ").map_or((feature, None), |(own, fact)| (own, Some(fact)));
     let (changes, lookup) = feature.split_once("-- ").map_or((feature, None), |(own, lookup)| (own, Some(lookup)));
     let mut sources = vec![("customer.yml", changed(DIMENSION, changes.trim())), ("dimgen.yml", settings.into())];
     let fact = changed(FACT, "columns: {sold_on: date, id: int}");
     sources
         .extend(lookup.map(|options| ("sales.yml", fact.replace("at: sold_on", &format!("at: sold_on, {options}")))));
+    sources.extend(of_fact.map(|changes| ("sales.yml", changed(&fact, changes.trim()))));
     Project::from_sources(&sources).unwrap().generate(dialect)
 }
 
