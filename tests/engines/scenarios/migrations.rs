@@ -129,7 +129,9 @@ fn definitions(warehouse: &mut Warehouse) -> Outcome<Vec<Row>> {
         _ => warehouse.engine.query(&DUCKDB_DEFINITIONS.replace("SCHEMA", &schema))?.rows,
     };
     for text in rows.iter_mut().flatten().flatten() {
-        *text = text.replace(schema.trim_end_matches("dw"), "");
+        // Where a line folds depends on the length of the schema's name.
+        let lines = text.replace(schema.trim_end_matches("dw"), "");
+        *text = if lines.contains('\n') { lines.split_whitespace().collect() } else { lines };
     }
     rows.sort();
     Ok(rows)
