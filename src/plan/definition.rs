@@ -8,7 +8,7 @@ use super::key::Key;
 use super::relation::{Named, named};
 use super::stamp::Stamp;
 use super::storage::{Access, ForeignKey, Storage};
-use crate::model::{DataType, TableName};
+use crate::model::{DataType, KeyStrategy, TableName};
 use crate::sql::{Sql, join};
 
 #[derive(Clone, Serialize)]
@@ -102,6 +102,17 @@ pub(crate) struct ColumnDefinition {
 pub(crate) enum Numbering {
     Identity,
     Sequence,
+}
+
+impl Numbering {
+    /// `None` where the engine does not give the key.
+    pub(super) fn of(strategy: KeyStrategy) -> Option<Self> {
+        match strategy {
+            KeyStrategy::Identity => Some(Self::Identity),
+            KeyStrategy::Sequence => Some(Self::Sequence),
+            KeyStrategy::MaxPlusOne | KeyStrategy::Hash | KeyStrategy::Given | KeyStrategy::NoKey => None,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize)]

@@ -52,6 +52,7 @@ impl Outline {
     }
 
     pub fn of_fact(fact: &FactTable) -> Self {
+        let checks = fact::checks::query(fact);
         Self {
             table: fact.spec.name.clone(),
             spec_file: fact.spec.origin.file_name().into(),
@@ -60,8 +61,8 @@ impl Outline {
             load: fact::load::routine(fact),
             views: None,
             lookup: Some(fact::keys::lookup(fact)),
-            checks: fact::checks::query(fact),
-            invariants: fact::checks::query(fact),
+            invariants: checks.clone(),
+            checks,
             warnings: None,
         }
     }

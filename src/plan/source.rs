@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use super::column::Col;
 use super::fault::Fault;
 use super::query::{Query, Selects, Subject, shape};
 use super::relation::{Fragment, Named, Relation, named};
 use crate::dialect::data::Packaging;
-use crate::model::{Column, DataType, DeleteColumn, DeleteValue, Upstream, UserSql};
+use crate::model::{Column, DataType, DeleteColumn, DeleteValue, Lookup, Missing, Upstream, UserSql};
 use crate::sql::{Sql, join, layout};
 
 #[derive(Clone, Serialize)]
@@ -182,6 +183,28 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Stages a column that orders rows, in a form that sorts alike on every engine. Without a type it stays as it is.
+    pub fn stage_order(&mut self, name: &str, column: &str, data_type: Option<&DataType>, identifying: bool) {
+        let (sql, raw) = (self.sql, self.raw(column));
+        self.refuse_null(column, &raw);
+        let Some(data_type) = data_type else { return self.stage(name, raw.sql) };
+        // Staging a string would give it a second collation.
+        let value = match data_type {
+            DataType::String(_) => sql.cast(&raw.sql, &DataType::String(None)),
+            _ => sql.staged(&raw.sql, data_type),
+        };
+        self.stage(name, sql.sorted(&value, data_type));
+        self.refuse_loss(&raw, data_type, identifying);
+    }
+
+    /// All that a lookup's input must be for `target`, a column of its dimension. Only a placeholder stores it.
+    pub fn check_input(&mut self, lookup: &Lookup, raw: &Raw, target: &Col, is_key: bool) {
+        self.refuse_loss(raw, &target.data_type, is_key);
+        if lookup.missing == Missing::Infer {
+            self.refuse_too_long(&target.label, raw, &target.data_type, is_key);
+        }
+    }
+
     /// Reads `deletes.column` as `src.dimgen_delete`. What is refused from here on is no fault in a delete.
     pub fn mark_deletes(&mut self, column: &DeleteColumn) {
         let (sql, raw) = (self.sql, read(self.sql, &column.name));
@@ -221,6 +244,11 @@ pub(super) fn or_default(sql: &Sql, column: &Column, staged: String) -> String {
     column.default.as_ref().map_or(staged.clone(), |default| {
         format!("COALESCE({staged}, {})", sql.typed_constant(default, &column.data_type))
     })
+}
+
+/// A staged value, with NULL in a delete row.
+pub(super) fn null_in_deletes(staged: &str) -> String {
+    format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {staged} END")
 }
 
 fn read(sql: &Sql, source_column: &str) -> String {

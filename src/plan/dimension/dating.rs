@@ -59,21 +59,9 @@ pub(super) fn read_end(table: &Table, start: &SourceColumn, end: &SourceColumn, 
 }
 
 pub(super) fn read_order(table: &Table, reader: &mut Reader) {
-    let sql = &*table.sql;
-    for (column, (name, data_type)) in table.spec.source.order_by.iter().zip(orders(table)) {
-        let raw = reader.raw(&column.name);
-        reader.refuse_null(&column.name, &raw);
-        let Some(data_type) = data_type else {
-            reader.stage(&name, raw.sql);
-            continue;
-        };
-        // Staging a string would give it a second collation.
-        let value = match data_type {
-            DataType::String(_) => sql.cast(&raw.sql, &DataType::String(None)),
-            _ => sql.staged(&raw.sql, &data_type),
-        };
-        reader.stage(&name, sql.sorted(&value, &data_type));
-        reader.refuse_loss(&raw, &data_type, table.spec.source.is_sequence);
+    let source = &table.spec.source;
+    for (column, (name, data_type)) in source.order_by.iter().zip(orders(table)) {
+        reader.stage_order(&name, &column.name, data_type.as_ref(), source.is_sequence);
     }
 }
 

@@ -30,7 +30,7 @@ struct Skipped {
 shape!(Skipped, "queries/skipped.sql");
 
 /// The guard of what the source shows by itself.
-pub(super) fn of_source(table: &Arc<Table>) -> Guard {
+fn of_source(table: &Arc<Table>) -> Guard {
     let (spec, mut values) = (&table.spec, rows::stated(table));
     values.extend(spec.delete_column().map(|_| ("is_delete".into(), DataType::Int)));
     values.extend(spec.source.is_sequence.then(|| ("effective_at".into(), DataType::Timestamp)));

@@ -2,7 +2,7 @@
 
 use super::dating;
 use super::unstated::{if_stated, unless_delete, unless_marker};
-use crate::model::{DataType, Grain, Lookup, Marker, Missing};
+use crate::model::{DataType, Grain, Lookup, Marker};
 use crate::plan::column::{Col, Names};
 use crate::plan::lookup::{Input, Join};
 use crate::plan::names::Namer;
@@ -114,10 +114,7 @@ impl Outrigger {
 
     pub(super) fn check_inputs(&self, table: &Table, reader: &mut Reader) {
         for (_, raw, target, is_key) in self.read(table, reader) {
-            reader.refuse_loss(&raw, &target.data_type, is_key);
-            if self.join.spec.missing == Missing::Infer {
-                reader.refuse_too_long(&target.label, &raw, &target.data_type, is_key);
-            }
+            reader.check_input(&self.join.spec, &raw, target, is_key);
         }
     }
 }

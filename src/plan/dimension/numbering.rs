@@ -124,14 +124,14 @@ pub(super) fn foreseen_durable_key(table: &Table) -> Option<Fragment> {
 }
 
 /// A window over the inserted rows. The source of a MERGE holds the rows that update too.
-fn among_inserts(sql: &Sql, partition: Option<String>, order: &str) -> String {
+pub(crate) fn among_inserts(sql: &Sql, partition: Option<String>, order: &str) -> String {
     match join(sql.merges_inserts().then(|| "chg.is_insert".into()).into_iter().chain(partition), ", ").as_str() {
         "" => format!("ORDER BY {order}"),
         partition => format!("PARTITION BY {partition} ORDER BY {order}"),
     }
 }
 
-fn after_highest(sql: &Sql, column: &Col, table: Relation, number: &str) -> Fragment {
+pub(crate) fn after_highest(sql: &Sql, column: &Col, table: Relation, number: &str) -> Fragment {
     let (before, after) = &sql.spell().highest_key;
     fragment![before.of(&column.stored), table, after.of(&column.stored), " + ", number]
 }

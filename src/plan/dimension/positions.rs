@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::side_table::own_column;
+use super::side_table::{own_column, upsert};
 use super::{dating, rows};
 use crate::model::{DataType, TableName};
 use crate::plan::column::Col;
@@ -12,7 +12,6 @@ use crate::plan::query::{Cte, Selects, shape};
 use crate::plan::relation::{CteName, Relation, Stage};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
-use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 use crate::sql::join;
 
 /// One row for each business key. Queries call it `seen`.
@@ -95,25 +94,9 @@ impl PositionTable {
     /// They come last, so that a load that stops between its statements can be run again.
     pub(super) fn advance(&self, table: &Arc<Table>) -> [Step; 2] {
         let selects = self.selects(table, table.batch().into());
-        let (on, is_known) = (table.key.same("seen", "chg"), "chg.action = 'replace'".to_owned());
-        let update = Update {
-            comment: "Move each key's position on.".into(),
-            assignments: self.values().map(Assignment::staged).collect(),
-            on: on.clone(),
-            conditions: vec![is_known.clone()],
-            differences: Vec::new(),
-        };
-        let insert = Insert {
-            comment: "Keep the position of each new key.".into(),
-            assignments: table.key.columns.iter().chain(self.values()).map(Assignment::staged).collect(),
-            condition: Some("chg.action = 'new'".into()),
-            ..Insert::default()
-        };
-        let write = Write {
-            updating: Some(is_known),
-            changes: vec![Change::Update(update), Change::Insert(insert.clone())],
-            ..Write::of(&self.name, "seen", Stage::Positions, on, Change::Insert(insert))
-        };
+        let replace = ("Move each key's position on.", self.values());
+        let add = ("Keep the position of each new key.", table.key.columns.iter().chain(self.values()));
+        let write = upsert(&self.name, Stage::Positions, table.key.same("seen", "chg"), replace, add);
         let query = selects.after([selects.cte(CteName::Ranked)]);
         [Step::derive(Stage::Positions, "The last position of each key in the batch.", query), Step::Write(write)]
     }

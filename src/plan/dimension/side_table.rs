@@ -4,7 +4,9 @@ use super::dating;
 use crate::model::{DataType, Role, TableName};
 use crate::plan::column::{Col, Names};
 use crate::plan::names::Namer;
+use crate::plan::relation::Stage;
 use crate::plan::table::Table;
+use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 
 /// One row for each member, tick and kind: row or delete, from the source or copied from a stored version.
 pub(crate) struct SideTable {
@@ -27,6 +29,33 @@ pub(super) fn own_column(table: &Table, staged: &str, label: &str, data_type: &D
     }
     let names = Names::new(&mut Namer::new(&table.sql), &table.sql.shortened(&label), data_type);
     Names { name: staged.into(), ..names }.into()
+}
+
+/// Writes to such a table, `seen`, the rows of a stage whose `action` is `replace` or `new`. Each change comes with
+/// its comment and its columns.
+pub(super) fn upsert<'a>(
+    table: &TableName,
+    stage: Stage,
+    on: String,
+    (replacing, replaced): (&str, impl Iterator<Item = &'a Col>),
+    (adding, added): (&str, impl Iterator<Item = &'a Col>),
+) -> Write {
+    let is_replacing = "chg.action = 'replace'".to_owned();
+    let replace = Update {
+        comment: replacing.into(),
+        assignments: replaced.map(Assignment::staged).collect(),
+        on: on.clone(),
+        conditions: vec![is_replacing.clone()],
+        differences: Vec::new(),
+    };
+    let add = Insert {
+        comment: adding.into(),
+        assignments: added.map(Assignment::staged).collect(),
+        condition: Some("chg.action = 'new'".into()),
+        ..Insert::default()
+    };
+    let changes = vec![Change::Update(replace), Change::Insert(add)];
+    Write { table: table.clone(), alias: "seen", stage, on: vec![on], updating: Some(is_replacing), changes }
 }
 
 impl SideTable {

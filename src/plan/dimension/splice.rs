@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::events::{Rows, other_columns};
 use super::known_values::{self, KnownValues};
-use super::side_table::SideTable;
+use super::side_table::{SideTable, upsert};
 use super::versions::States;
 use super::{dating, timeline};
 use crate::model::{BEGINNING, DataType, Role, Ties};
@@ -15,7 +15,6 @@ use crate::plan::query::{Cte, Selects, shape};
 use crate::plan::relation::{CteName, Relation, Stage};
 use crate::plan::routine::Step;
 use crate::plan::table::Table;
-use crate::plan::write::{Assignment, Change, Insert, Update, Write};
 use crate::sql::{any_in_brackets, join};
 
 #[derive(Serialize)]
@@ -110,29 +109,10 @@ pub(super) fn keep_rows(table: &Arc<Table>) -> [Step; 2] {
     let ctes = [Some(rows.cte(CteName::Unseen)), has_instants.then_some(marked), handed_over, Some(arrivals), carried];
     let query = rows.after(ctes.into_iter().flatten().chain([rows.cte(CteName::Ranked)]));
 
-    let is_replacing = "chg.action = 'replace'".to_owned();
-    let replace = Update {
-        comment: "In the side table, a later row takes the place of the one kept for its tick.".into(),
-        assignments: side.content(table).map(Assignment::staged).collect(),
-        on: same_slot.clone(),
-        conditions: vec![is_replacing.clone()],
-        differences: Vec::new(),
-    };
+    let replace = ("In the side table, a later row takes the place of the one kept for its tick.", side.content(table));
     let columns = table.key.columns.iter().chain(side.slot()).chain(side.values(table));
-    let add = Insert {
-        comment: "Keep the rows of other ticks too.".into(),
-        assignments: columns.map(Assignment::staged).collect(),
-        condition: Some("chg.action = 'new'".into()),
-        ..Insert::default()
-    };
-    let write = Write {
-        table: side.name.clone(),
-        alias: "seen",
-        stage: Stage::RowsToKeep,
-        on: vec![same_slot],
-        updating: Some(is_replacing),
-        changes: vec![Change::Update(replace), Change::Insert(add)],
-    };
+    let write =
+        upsert(&side.name, Stage::RowsToKeep, same_slot, replace, ("Keep the rows of other ticks too.", columns));
     [Step::derive(Stage::RowsToKeep, "The rows that the side table lacks.", query), Step::Write(write)]
 }
 

@@ -3,7 +3,7 @@
 use super::positions::PositionTable;
 use super::side_table::SideTable;
 use super::writes;
-use crate::model::{Column, KeyStrategy, Role, SpecialMember};
+use crate::model::{Column, Role, SpecialMember};
 use crate::plan::column::Col;
 use crate::plan::definition::{Definition, FirstRow, IndexPlan, Numbering};
 use crate::plan::fit::Fit;
@@ -52,11 +52,7 @@ pub(crate) fn definitions(table: &Table) -> Vec<Definition> {
 fn dimension(table: &Table) -> Definition {
     let (sql, spec) = (&*table.sql, &table.spec);
     let mut definition = Definition::new(sql, &spec.name, spec.description.as_deref());
-    let numbered_by = match table.strategy {
-        KeyStrategy::Identity => Some(Numbering::Identity),
-        KeyStrategy::Sequence => Some(Numbering::Sequence),
-        KeyStrategy::MaxPlusOne | KeyStrategy::Hash | KeyStrategy::Given | KeyStrategy::NoKey => None,
-    };
+    let numbered_by = Numbering::of(table.strategy);
     table.one(Role::SurrogateKey).into_iter().for_each(|key| definition.surrogate_key(sql, key, numbered_by));
     table.one(Role::GivenKey).into_iter().for_each(|key| definition.given_key(sql, key));
     table.one(Role::DurableKey).into_iter().for_each(|column| definition.column(sql, column, true));

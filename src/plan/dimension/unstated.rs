@@ -1,13 +1,13 @@
 //! The values that a source row does not state: those of a delete, and those that have the marker of `unchanged_when`.
 
 use crate::model::{DataType, Marker};
-use crate::plan::source::{IS_DELETE, Raw};
+use crate::plan::source::{IS_DELETE, Raw, null_in_deletes};
 use crate::plan::table::Table;
 
 /// A delete carries only its key.
 pub(super) fn unless_delete(table: &Table, value: String) -> String {
     let is_read = table.spec.delete_column().is_some();
-    if is_read { format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {value} END") } else { value }
+    if is_read { null_in_deletes(&value) } else { value }
 }
 
 /// `value` where the row is no delete and has no marker, and else `otherwise`.

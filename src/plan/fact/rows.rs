@@ -1,10 +1,10 @@
 //! A fact's source rows, in the types of the fact and of its dimensions.
 
-use crate::model::{Column, DataType, Missing, SourceColumn, TimeZone};
+use crate::model::{Column, DataType, TimeZone};
 use crate::plan::column::Col;
 use crate::plan::fact_table::{FactTable, Purpose, Unstored};
 use crate::plan::lookup::Join;
-use crate::plan::source::{IS_DELETE, Reader, Source, or_default};
+use crate::plan::source::{Reader, Source, null_in_deletes, or_default};
 use crate::plan::varchar;
 use crate::sql::{Session, Sql};
 
@@ -36,7 +36,9 @@ pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
         };
         reader.stage(&column.name, unless_delete(fact, column, value.unwrap_or_else(|| sql.staged(&raw, data_type))));
     }
-    spec.order_by.iter().zip(&fact.order).for_each(|(column, staged)| read_order(sql, column, staged, &mut reader));
+    for (column, staged) in spec.order_by.iter().zip(&fact.order) {
+        reader.stage_order(&staged.name, &column.name, column.data_type.as_ref(), false);
+    }
 
     fact.key_joins().for_each(|join| check_lookup(sql, join, &mut reader));
     if let Some(column) = &spec.deletes {
@@ -59,19 +61,8 @@ fn unless_delete(fact: &FactTable, column: &Col, value: String) -> String {
     };
     match fact.spec.deletes.is_none() || fact.key_joins().any(is_read_by) {
         true => value,
-        false => format!("CASE WHEN {IS_DELETE} THEN NULL ELSE {value} END"),
+        false => null_in_deletes(&value),
     }
-}
-
-fn read_order(sql: &Sql, SourceColumn { name, data_type }: &SourceColumn, staged: &Col, reader: &mut Reader) {
-    let raw = reader.raw(name);
-    reader.refuse_null(name, &raw);
-    let Some(data_type) = data_type else { return reader.stage(&staged.name, raw.sql) };
-    // Staging a string would give it a second collation.
-    let value =
-        if staged.is_string() { sql.cast(&raw.sql, &DataType::String(None)) } else { sql.staged(&raw.sql, data_type) };
-    reader.stage(&staged.name, sql.sorted(&value, data_type));
-    reader.refuse_loss(&raw, data_type, false);
 }
 
 fn reads(column: &Column, from: &str) -> bool {
@@ -93,10 +84,7 @@ fn check_lookup(sql: &Sql, Join { spec, table, fill, at_in_own_zone, .. }: &Join
     let filled = spec.fill.iter().zip(fill).map(|((_, from), (target, _))| (from, target, false));
     for (from, target, is_key) in matched.chain(filled) {
         let raw = reader.named(from);
-        reader.refuse_loss(&raw, &target.data_type, is_key);
-        if spec.missing == Missing::Infer {
-            reader.refuse_too_long(&target.label, &raw, &target.data_type, is_key);
-        }
+        reader.check_input(spec, &raw, target, is_key);
     }
     let Some(at) = &spec.at else { return };
     let raw = reader.named(at);

@@ -1,7 +1,6 @@
 //! The tables that a fact's spec defines.
 
 use super::replace;
-use crate::model::KeyStrategy;
 use crate::plan::definition::{Definition, IndexPlan, Numbering};
 use crate::plan::fact_table::FactTable;
 use crate::plan::fit::Fit;
@@ -12,11 +11,7 @@ use crate::plan::stamp::Stamp;
 pub(crate) fn definitions(fact: &FactTable) -> Vec<Definition> {
     let (sql, spec) = (&*fact.sql, &fact.spec);
     let mut definition = Definition::new(sql, &spec.name, spec.description.as_deref());
-    let numbered_by = match fact.strategy {
-        KeyStrategy::Identity => Some(Numbering::Identity),
-        KeyStrategy::Sequence => Some(Numbering::Sequence),
-        _ => None,
-    };
+    let numbered_by = Numbering::of(fact.strategy);
     fact.surrogate_key.iter().for_each(|key| definition.surrogate_key(sql, key, numbered_by));
     fact.read_key.iter().for_each(|part| definition.add_key_part(sql, part, !part.is_nullable));
     fact.columns.iter().zip(&spec.columns).for_each(|(column, spec)| definition.column(sql, column, !spec.nullable));

@@ -3,9 +3,10 @@
 use super::replace;
 use crate::model::{FactLoad, KeyStrategy};
 use crate::plan::column::{Col, Names};
+use crate::plan::dimension::numbering::{after_highest, among_inserts};
 use crate::plan::fact_table::{FactTable, Outcome};
 use crate::plan::key::Key;
-use crate::plan::relation::{Stage, fragment};
+use crate::plan::relation::Stage;
 use crate::plan::write::{Assignment, Change, Delete, Deleted, Insert, Update, Write};
 
 pub(super) fn of_changes(fact: &FactTable) -> Write {
@@ -46,11 +47,8 @@ fn insert(fact: &FactTable) -> Insert {
     let (sql, mut insert) = (&*fact.sql, Insert { comment: "Insert the new facts.".into(), ..Insert::default() });
     match (&fact.surrogate_key, fact.strategy) {
         (Some(key), KeyStrategy::MaxPlusOne) => {
-            // The source of a MERGE holds the rows that update or delete too.
-            let among = if sql.merges_inserts() { "PARTITION BY chg.is_insert " } else { "" };
-            let (before, after) = &sql.spell().highest_key;
-            let number = format!(" + ROW_NUMBER() OVER ({among}ORDER BY {})", order(fact));
-            let value = fragment![before.of(&key.stored), fact.relation(), after.of(&key.stored), number];
+            let number = format!("ROW_NUMBER() OVER ({})", among_inserts(sql, None, &order(fact)));
+            let value = after_highest(sql, key, fact.relation(), &number);
             insert.assignments.push(Assignment { computed_as: Some("new_key"), ..Assignment::new(key, value) });
         }
         (Some(_), _) => insert.order = sql.can().ordered_inserts.then(|| order(fact)),
