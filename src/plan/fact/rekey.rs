@@ -33,10 +33,11 @@ pub(super) struct Rekeying {
     pub total: Option<Fragment>,
 }
 
-/// Whether `rekey` replaces the stored key. It never puts -1 in the place of a real one.
+/// Whether `rekey` replaces the stored key. It never puts the unknown member's key in the place of a real one.
 pub(super) fn is_miskeyed(fact: &FactTable, lookup: &Join) -> Option<String> {
     let mut conditions = vec![format!("{} <> {}", lookup.found(), lookup.column.on("fact"))];
-    conditions.extend(lookup.spec.returns_durable_key.then(|| format!("{} <> -1", lookup.found())));
+    conditions
+        .extend(lookup.spec.returns_durable_key.then(|| format!("{} <> {}", lookup.found(), lookup.unknown_key())));
     if let Rekey::Days(days) = lookup.spec.rekey? {
         let (sql, grain) = (&*fact.sql, lookup.table.spec.grain);
         let since = sql.add_days(&sql.cut(&fact.change_date(), grain), -i64::from(days), grain);

@@ -12,6 +12,7 @@ crate::scenarios::recipes::recipe_scenarios!(Duckdb);
 crate::scenarios::stamps::stamp_scenarios!(Duckdb);
 
 engine_tests! {
+    rekey_keeps_a_real_durable_key => crate::scenarios::keys::rekey_keeps_a_real_durable_key(Duckdb);
     fact_loads => crate::facts::loads::leave_the_right_rows(Duckdb, 80..104);
     load_all_passes_on_its_arguments => crate::facts::nightly::passes_on_its_arguments(Duckdb);
     load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(Duckdb);

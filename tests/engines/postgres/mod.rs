@@ -19,6 +19,7 @@ crate::scenarios::recipes::recipe_scenarios!(Postgres);
 crate::scenarios::stamps::stamp_scenarios!(Postgres);
 
 engine_tests! {
+    rekey_keeps_a_real_durable_key => crate::scenarios::keys::rekey_keeps_a_real_durable_key(Postgres);
     fact_loads => crate::facts::loads::leave_the_right_rows(Postgres, 0..80);
     load_all_passes_on_its_arguments => crate::facts::nightly::passes_on_its_arguments(Postgres);
     load_all_shares_the_clock => crate::facts::nightly::shares_the_clock_and_stops_at_a_fault(Postgres);

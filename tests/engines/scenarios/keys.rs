@@ -42,3 +42,21 @@ pub fn shared_store(target: Target) -> Outcome {
     load("dw.critic", "2026-03-03", "[[a, Dax], [z, Gap]]", "[[K, Nice, 1], [a, Caen, 3], [a, Dax, 3], [z, Gap, -1]]")?;
     warehouse.expect("SELECT code, person_id FROM dw.people", "[[k, 1], [m, 2], [A, 3]]")
 }
+
+/// A member that a read-only store lacks has the unknown member's durable key, whichever that is.
+pub fn rekey_keeps_a_real_durable_key(target: Target) -> Outcome {
+    let dimension = "dimension: dw.dim_customer\nsource: {table: stg.customer}\nbusiness_key: {id: int}\n\
+        surrogate_key: customer_key\ncolumns: {city: {type: string(40), scd: 2}}\nunknown_member: {key: 0}\n\
+        durable_key: {name: person_key, store: dw.people, read_only: true}";
+    let fact = "fact: dw.fact_sales\nsource: {table: stg.sales}\nkey: {sale_id: int}\ncolumns: {id: int, sold_on: date}\n\
+        lookups: {buyer: {dimension: dw.dim_customer, match: {id: id}, at: sold_on, returns: durable_key, rekey: true}}";
+    let mut warehouse = Warehouse::deploy(target, &[("customer.yml", dimension), ("sales.yml", fact)])?;
+    warehouse.create_staging("stg.customer", &[("id", "int"), ("city", "string")])?;
+    warehouse.create_staging("stg.sales", &[("sale_id", "int"), ("id", "int"), ("sold_on", "date")])?;
+    warehouse.stage("stg.customer", &rows("[[1, Lyon]]"))?;
+    warehouse.load("dw.dim_customer", Some("2026-03-01"))?;
+    warehouse.execute("INSERT INTO dw.fact_sales (sale_id, id, sold_on, buyer) VALUES (1, 1, '2026-03-02', 7)")?;
+    warehouse.load("dw.fact_sales", Some("2026-03-03"))?;
+    warehouse.expect("SELECT person_key FROM dw.dim_customer WHERE id = 1", "[[0]]")?;
+    warehouse.expect("SELECT buyer FROM dw.fact_sales", "[[7]]")
+}
