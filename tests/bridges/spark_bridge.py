@@ -37,8 +37,6 @@ FORMATS = {
 }
 
 JAVA_OPTIONS = [
-    # Short queries never repay the optimising compiler.
-    "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=512m",
     "-XX:+UseSerialGC",
     "-Xms3g",

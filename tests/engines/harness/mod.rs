@@ -24,7 +24,7 @@ pub fn environment(variable: &str) -> String {
     std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: run this test with tests/run"))
 }
 
-/// Checks every named item, a few at a time, and reports all the failures.
+/// Checks every named item, a few at a time, and reports each as it ends.
 pub fn check_all<T: Sync>(
     items: &[T],
     name: impl Fn(&T) -> String + Sync,
@@ -39,19 +39,19 @@ pub fn check_all<T: Sync>(
             scope.spawn(|| {
                 while let Some(item) = next() {
                     let outcome = catch_unwind(AssertUnwindSafe(|| check(item)));
-                    if let Err(failure) = outcome.unwrap_or_else(|_| Err("it panicked, as shown above".into())) {
-                        failures.lock().unwrap().push((name(item), failure));
+                    match outcome.unwrap_or_else(|_| Err("it panicked, as shown above".into())) {
+                        Ok(()) => eprintln!("passed: {}", name(item)),
+                        Err(failure) => {
+                            eprintln!("==== {}\n{failure}\n", name(item));
+                            failures.lock().unwrap().push(name(item));
+                        }
                     }
                 }
             });
         }
     });
-    let mut failures = failures.into_inner().unwrap();
-    failures.sort_by(|a, b| a.0.cmp(&b.0));
-    for (name, failure) in &failures {
-        eprintln!("==== {name}\n{failure}\n");
-    }
-    let names: Vec<_> = failures.iter().map(|(name, _)| name.as_str()).collect();
+    let mut names = failures.into_inner().unwrap();
+    names.sort();
     if names.is_empty() {
         return Ok(());
     }
