@@ -1,7 +1,7 @@
 //! From a project to the files of one dialect: plan, lower, emit and check, a table at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::plan::fact_table::FactTable;
 use crate::plan::outline::Outline;
 use crate::plan::preview::Preview;
 use crate::plan::table::Table;
-use crate::spool::{self, Spool, Texts};
+use crate::spool::{self, Spool, Text, Texts};
 use crate::sql::{Sql, folder};
 use crate::yaml::Origin;
 use crate::{Diagnostic, Diagnostics, Dialect, Project, emit, limits, lower, syntax};
@@ -28,17 +28,18 @@ impl Project {
         Ok(spool::into_files(self.generate_into(Spool::default(), dialect)?)?)
     }
 
-    pub(crate) fn generate_into(&self, mut spool: Spool, dialect: Dialect) -> Result<Texts, Diagnostics> {
+    pub(crate) fn generate_into(&self, spool: Spool, dialect: Dialect) -> Result<Texts, Diagnostics> {
         let sql = Arc::new(Sql::new(dialect, &self.settings)?);
         limits::check(self, &sql)?;
         match sql.can().packaging {
             Packaging::DbtProject => emit::dbt::files(self, &lower::dbt::project(self, &sql)?, &sql, spool),
-            Packaging::Procedures | Packaging::Scripts => Ok(spool.keep_all(self.sql_files(&Emitter::new(&sql)?)?)),
+            Packaging::Procedures | Packaging::Scripts => Ok(self.sql_files(&Emitter::new(&sql)?, spool)?),
         }
     }
 
-    fn sql_files(&self, emitter: &Emitter) -> Result<Files, Diagnostic> {
-        let sql = &emitter.sql;
+    fn sql_files(&self, emitter: &Emitter, spool: Spool) -> Result<Texts, Diagnostic> {
+        let (sql, spool) = (&emitter.sql, Mutex::new(spool));
+        let keep = |text: &str| spool.lock().unwrap_or_else(PoisonError::into_inner).keep(text.into());
         let in_order: Vec<_> =
             load_order(&self.dimensions).into_iter().filter_map(|it| self.dimensions.get(it)).collect();
         let foreseeing = &Arc::new(sql.for_preview());
@@ -57,32 +58,33 @@ impl Project {
             let part = self.settings.load_all.as_ref().map(|_| load_all::part(emitter, &outline));
             let repeats_log =
                 outline.load.log().is_some_and(|log| first_to_log.get(&log.name) != Some(&&outline.table));
-            Ok((table_files(emitter, outline, origin, repeats_log)?, part.transpose()?))
+            Ok((table_files(emitter, outline, origin, repeats_log, keep)?, part.transpose()?))
         };
         let tables: Vec<Result<_, Diagnostic>> = dimensions.chain(facts).map(of_table).collect();
         let (written, parts): (Vec<_>, Vec<_>) = tables.into_iter().collect::<Result<_, _>>()?;
-        let (written, parts) =
+        let (mut written, parts) =
             (Vec::from_iter(written.into_iter().flatten()), Vec::from_iter(parts.into_iter().flatten()));
         let all = self.settings.load_all.as_ref().map(|(name, _)| load_all::file(emitter, name, &parts)).transpose()?;
         all.iter().try_for_each(|text| syntax::check(sql.dialect, LOAD_ALL, text))?;
 
-        // Every table is checked against its stamp before a view or a procedure is replaced.
-        let mut definitions: Vec<_> = written.iter().filter(|it| it.file.is_definition(sql)).collect();
-        definitions.sort_by_key(|it| it.file != File::Create);
         let without_run_id: Vec<_> = written.iter().filter_map(|it| it.without_run_id.as_ref()).collect();
         let signatures = emitter.drop_run_id(&without_run_id)?;
+        // Every table is checked against its stamp before a view or a procedure is replaced.
+        let mut definitions: Vec<_> =
+            written.iter_mut().filter_map(|it| Some((it.file, it.deployed.take()?))).collect();
+        definitions.sort_by_key(|(file, _)| *file != File::Create);
         // A grant names its procedure without parameters, so it comes when there is only one.
-        let (grants, definitions): (Vec<_>, Vec<_>) = definitions.into_iter().partition(|it| it.file == File::Grants);
-        let parts =
-            definitions.iter().map(|it| it.deployed.as_deref().unwrap_or(&it.text)).chain(signatures.as_deref());
-        let parts = parts.chain(grants.iter().map(|it| it.text.as_str()));
-        let parts = parts.chain(all.as_deref().filter(|_| sql.has_procedures()));
-        let deploy = emitter.deploy(parts, self.catalogs())?;
+        let (grants, definitions): (Vec<_>, Vec<_>) =
+            definitions.into_iter().partition(|(file, _)| *file == File::Grants);
+        let parts = definitions.into_iter().map(|(_, text)| text).chain(signatures.map(|it| keep(it.trim_end())));
+        let parts = parts.chain(grants.into_iter().map(|(_, text)| text));
+        let parts = parts.chain(all.as_deref().filter(|_| sql.has_procedures()).map(|it| keep(it.trim_end())));
+        let deploy = emitter.deploy(parts.collect(), self.catalogs())?;
         // Its parts have been checked, and the built-in frame is tested.
         if emitter.has_own_deploy() {
-            syntax::check(sql.dialect, DEPLOY, &deploy)?;
+            syntax::check(sql.dialect, DEPLOY, &deploy.read()?)?;
         }
-        let shared = all.map(|text| (LOAD_ALL.into(), text)).into_iter().chain([(DEPLOY.into(), deploy)]);
+        let shared = all.map(|text| (LOAD_ALL.into(), keep(&text))).into_iter().chain([(DEPLOY.into(), deploy)]);
         Ok(written.into_iter().map(|it| (it.path, it.text)).chain(shared).collect())
     }
 
@@ -97,9 +99,9 @@ impl Project {
 struct TableFile {
     file: File,
     path: String,
-    text: String,
-    /// What `deploy.sql` has in its place, if an earlier file has made its log.
-    deployed: Option<String>,
+    text: Text,
+    /// Its part of `deploy.sql`, which lacks the log if an earlier file has made that.
+    deployed: Option<Text>,
     /// The table, if this is its load and takes no run id.
     without_run_id: Option<TableName>,
 }
@@ -109,6 +111,7 @@ fn table_files(
     mut outline: Outline,
     origin: &Origin,
     repeats_log: bool,
+    keep: impl Fn(&str) -> Text,
 ) -> Result<Vec<TableFile>, Diagnostic> {
     let widths = limits::width::gauge(&emitter.sql, &outline);
     let mut files = Vec::new();
@@ -118,11 +121,12 @@ fn table_files(
         syntax::check_measuring(emitter.sql.dialect, &path, &text, widths.as_ref())?;
         widths.iter().try_for_each(|widths| limits::width::check(&emitter.sql, widths, file.name(), origin))?;
         let without_run_id = (file == File::Load && !outline.load.takes_run_id()).then(|| outline.table.clone());
-        files.push(TableFile { file, path, text, deployed: None, without_run_id });
+        let deployed = file.is_definition(&emitter.sql).then(|| keep(text.trim_end()));
+        files.push(TableFile { file, path, text: keep(&text), deployed, without_run_id });
     }
     if let Some(create) = files.iter_mut().find(|it| repeats_log && it.file == File::Create) {
         outline.load.report.iter_mut().for_each(|report| report.log = None);
-        create.deployed = emitter.file(&outline, File::Create)?;
+        create.deployed = emitter.file(&outline, File::Create)?.map(|text| keep(text.trim_end()));
     }
     Ok(files)
 }

@@ -15,7 +15,13 @@ pub(crate) type Texts = BTreeMap<String, Text>;
 
 pub(crate) enum Text {
     Held(String),
-    Spooled { file: Arc<Mutex<File>>, start: u64, length: usize },
+    Spooled {
+        file: Arc<Mutex<File>>,
+        start: u64,
+        length: usize,
+    },
+    /// A file that grows with the project, and so is never put together to be written.
+    Joined(Vec<Text>),
 }
 
 pub(crate) struct Spool {
@@ -63,9 +69,23 @@ impl Spool {
 }
 
 impl Text {
+    pub fn pieces(&self) -> &[Self] {
+        if let Self::Joined(pieces) = self { pieces } else { std::slice::from_ref(self) }
+    }
+
+    /// Whether it says the same as `other`, whose lines end in `\n`.
+    pub fn is(&self, mut other: &str) -> Result<bool, Diagnostic> {
+        for piece in self.pieces() {
+            let Some(rest) = other.strip_prefix(&piece.read()?.replace("\r\n", "\n")) else { return Ok(false) };
+            other = rest;
+        }
+        Ok(other.is_empty())
+    }
+
     pub fn read(&self) -> Result<Cow<'_, str>, Diagnostic> {
         let (file, start, length) = match self {
             Self::Held(text) => return Ok(text.into()),
+            Self::Joined(pieces) => return pieces.iter().map(Self::read).collect::<Result<String, _>>().map(Cow::from),
             Self::Spooled { file, start, length } => (file, *start, *length),
         };
         let (mut open, mut text) = (file.lock().unwrap_or_else(PoisonError::into_inner), String::with_capacity(length));
@@ -94,5 +114,14 @@ mod tests {
         let texts = Spool { room: 3, file: None }.keep_all(files.clone());
         assert_eq!(texts.values().filter(|text| matches!(text, Text::Spooled { .. })).count(), 2);
         assert_eq!(into_files(texts).ok(), Some(files));
+    }
+
+    #[test]
+    fn a_joined_text_is_its_pieces_and_no_more() {
+        let mut spool = Spool { room: 3, file: None };
+        let text = Text::Joined(["one", " two\r\n"].map(|piece| spool.keep(piece.into())).into());
+        assert_eq!(text.read().unwrap(), "one two\r\n");
+        let answers = ["one two\n", "one two\n3", "one two", "one"].map(|other| text.is(other).unwrap());
+        assert_eq!(answers, [true, false, false, false]);
     }
 }

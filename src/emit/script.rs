@@ -14,6 +14,7 @@ use crate::plan::outline::Outline;
 use crate::plan::query::Query;
 use crate::plan::relation::{Naming, Relation, Stage};
 use crate::plan::routine::{Routine, Task};
+use crate::spool::Text;
 use crate::sql::{Sql, layout};
 
 /// A file of one table.
@@ -186,22 +187,20 @@ impl Emitter {
     }
 
     /// `definitions` are finished files, in order, and write to that many `catalogs`.
-    pub fn deploy<'a>(
-        &self,
-        definitions: impl Iterator<Item = &'a str>,
-        catalogs: usize,
-    ) -> Result<String, Diagnostic> {
+    pub fn deploy(&self, definitions: Vec<Text>, catalogs: usize) -> Result<Text, Diagnostic> {
         let title = "Every definition, in dependency order. It is safe to run again.".to_owned();
         let header = self.templates.header(&self.sql, None, &[title])?;
         let tables = format!("tables/{}.sql", self.sql.dialect);
         let frame =
             |parts: Vec<String>| self.templates.file("files/deploy.sql", context! { header, parts, tables, catalogs });
-        let definitions: Vec<_> = definitions.map(str::trim_end).collect();
         if self.has_own_deploy() {
-            return frame(definitions.into_iter().map(layout::verbatim).collect());
+            let parts = definitions.iter().map(|text| Ok(layout::verbatim(&text.read()?)));
+            return frame(parts.collect::<Result<_, Diagnostic>>()?).map(Text::Held);
         }
         // Each template that the text passed through would copy all of it.
-        Ok(layout::fill_gaps(&frame(vec![layout::GAP.into(); definitions.len()])?, &definitions))
+        let (frame, mut definitions) = (frame(vec![layout::GAP.into(); definitions.len()])?, definitions.into_iter());
+        let pieces = frame.split(layout::GAP).flat_map(|before| [Some(Text::Held(before.into())), definitions.next()]);
+        Ok(Text::Joined(pieces.flatten().collect()))
     }
 
     /// What replaces the procedures that these loads had while they took a run id, on an engine that would keep both.

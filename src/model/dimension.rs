@@ -91,7 +91,7 @@ pub(crate) struct Attribute {
     pub column: Column,
     pub rule: Rule,
     /// What gives the value, if the source does not. The column's `default` is then the unknown member's key.
-    pub lookup: Option<Lookup>,
+    pub lookup: Option<Box<Lookup>>,
     /// `unchanged_when`: one, or for a lookup one for each matched column.
     pub markers: Vec<Marker>,
     /// Whether `erase` takes its values away.
@@ -286,7 +286,7 @@ impl Dimension {
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = &Lookup> + Clone {
-        self.attributes.iter().filter_map(|attribute| attribute.lookup.as_ref())
+        self.attributes.iter().filter_map(|attribute| attribute.lookup.as_deref())
     }
 
     pub fn stated_strategy(&self) -> Option<KeyStrategy> {

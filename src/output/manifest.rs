@@ -39,8 +39,9 @@ impl Manifest {
 pub(super) fn render(files: BTreeMap<&String, &Text>) -> Result<String, Diagnostic> {
     let mut listing = format!("# {MARK}: the files that it wrote here. Commit this with them.\n");
     for (path, text) in files {
-        let text = text.read()?;
-        listing += &if has_header(&text) { format!("{path}\n") } else { format!("{path}\t{}\n", digest(&text)) };
+        let start = text.pieces().first().map(Text::read).transpose()?.unwrap_or_default();
+        listing +=
+            &if has_header(&start) { format!("{path}\n") } else { format!("{path}\t{}\n", digest(&text.read()?)) };
     }
     Ok(listing)
 }

@@ -56,7 +56,7 @@ pub(crate) fn plan(root: &Path, files: Texts, fate: Orphans) -> Result<Vec<Chang
         match read(root, &path) {
             Err(error) => errors.push(error),
             // Where the disk ignores letter case, removing the orphan removes this file.
-            Ok(Some(old)) if old == new.read()?.replace("\r\n", "\n") && !orphans.contains(&path.to_lowercase()) => {}
+            Ok(Some(old)) if new.is(&old)? && !orphans.contains(&path.to_lowercase()) => {}
             Ok(Some(old)) if !previous.owns(&path, &old) => {
                 errors.push(foreign(&root.join(path), "dimgen did not write it"))
             }

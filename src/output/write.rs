@@ -13,8 +13,11 @@ pub(crate) fn apply(changes: &[Change]) -> Result<(), Diagnostic> {
     let mut scratch = Scratch::default();
     for Change { path, new, .. } in changes {
         // An orphan gets an empty draft, which shows that its folder can be changed.
-        let drafted = scratch.draft(path, &new.as_ref().map(Text::read).transpose()?.unwrap_or_default());
-        drafted.map_err(|cause| Diagnostic::io("write", path, &cause))?;
+        let failed = |cause| Diagnostic::io("write", path, &cause);
+        let mut draft = scratch.draft(path).map_err(failed)?;
+        for piece in new.iter().flat_map(Text::pieces) {
+            draft.write_all(piece.read()?.as_bytes()).map_err(failed)?;
+        }
     }
     for (Change { path, new, .. }, draft) in changes.iter().zip(&scratch.drafts) {
         let done = if new.is_some() { fs::rename(draft, path) } else { fs::remove_file(path) };
@@ -38,16 +41,16 @@ struct Scratch {
 }
 
 impl Scratch {
-    fn draft(&mut self, path: &Path, text: &str) -> io::Result<()> {
+    fn draft(&mut self, path: &Path) -> io::Result<File> {
         let absent = path.ancestors().skip(1).take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
         for folder in absent.collect::<Vec<_>>().into_iter().rev() {
             fs::create_dir_all(folder)?;
             self.new_folders.push(folder.to_owned());
         }
         let draft = path.with_file_name(format!(".dimgen-{}-{}.tmp", std::process::id(), self.drafts.len()));
-        let mut file = File::create_new(&draft)?;
+        let file = File::create_new(&draft)?;
         self.drafts.push(draft);
-        file.write_all(text.as_bytes())
+        Ok(file)
     }
 }
 

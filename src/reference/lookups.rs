@@ -15,7 +15,7 @@ use crate::value::Value;
 
 /// Each lookup, with its attribute and that one's index.
 fn all(rules: &Rules) -> impl Iterator<Item = (usize, &Attribute, &Lookup)> {
-    rules.spec.attributes.iter().enumerate().filter_map(|(index, it)| Some((index, it, it.lookup.as_ref()?)))
+    rules.spec.attributes.iter().enumerate().filter_map(|(index, it)| Some((index, it, it.lookup.as_deref()?)))
 }
 
 fn of_parents(rules: &Rules) -> impl Iterator<Item = (usize, &Attribute, &Lookup)> {

@@ -52,6 +52,8 @@ pub(super) fn read(spec: Block, marker: Option<&Marker>, names: &mut ColumnNames
             *current_only &= attributes.has_history;
         }
     }
+    // A project keeps these for every spec.
+    attributes.list.shrink_to_fit();
     attributes
 }
 

@@ -26,7 +26,7 @@ pub(super) fn attributes(file: Value, owner: &Dimension, catalog: &Catalog) -> V
         if target.name == owner.name {
             check_parent(block, attribute, &lookup, owner);
         }
-        attribute.lookup = Some(lookup);
+        attribute.lookup = Some(lookup.into());
     }
     attributes
 }

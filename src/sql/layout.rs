@@ -8,7 +8,7 @@ const START: char = '\u{1}';
 const END: char = '\u{2}';
 const KEPT_NEWLINE: char = '\u{3}';
 const UNBROKEN: char = '\u{4}';
-/// Stands for a finished text until [`fill_gaps`].
+/// Stands in a frame for a finished text that is put there later.
 pub(crate) const GAP: char = '\u{5}';
 
 /// Users' text, whose lines must stay exactly as they are.
@@ -24,11 +24,6 @@ pub(crate) fn unbroken(sql: &str) -> String {
 /// A value whose later lines take the indentation of the line that it starts on.
 pub(crate) fn block(text: &str) -> String {
     format!("{START}{text}{END}")
-}
-
-pub(crate) fn fill_gaps(frame: &str, texts: &[&str]) -> String {
-    let pieces = frame.split(GAP).zip(texts.iter().copied().chain([""]));
-    pieces.flat_map(|(before, text)| [before, text]).collect::<Vec<_>>().concat()
 }
 
 /// For text that is not yet as wide as it will be.

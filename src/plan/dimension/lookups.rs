@@ -23,7 +23,7 @@ pub(crate) struct Outrigger {
 
 pub(crate) fn all(table: &Table) -> Vec<Outrigger> {
     let (spec, mut namer) = (&table.spec, Namer::new(&table.sql));
-    let looked_up = table.attributes().filter_map(|(it, column)| Some((it, it.lookup.as_ref()?, column)));
+    let looked_up = table.attributes().filter_map(|(it, column)| Some((it, it.lookup.as_deref()?, column)));
     let mut outriggers = Vec::new();
     for ((attribute, lookup, column), target) in looked_up.zip(&table.looked_up) {
         let alias = namer.free(&format!("dim_{}", lookup.name));
