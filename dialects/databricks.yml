@@ -19,6 +19,14 @@ spellings:
 physical:
   keys: [partition_by, cluster_by, properties, grants]
   history: clustered_by_end
+  properties:
+    # Clustering needs statistics, which by default only the first 32 columns have.
+    - {name: delta.dataSkippingNumIndexedCols, value: "-1", tables: wide_and_clustered, rival: delta.dataSkippingStatsColumns}
+    - {name: delta.isolationLevel, value: Serializable, isolates: true}
+    # They let writes to different rows both pass, which only an identity column rules out.
+    - {name: delta.enableDeletionVectors, value: "true", tables: with_identity, isolates: true}
+    - {name: delta.enableDeletionVectors, value: "false", tables: without_identity, isolates: true}
+    - {name: delta.columnMapping.mode, value: name, tables: with_odd_names}
   unclustered_types: [boolean, binary]
   grants_only_reading: true
 

@@ -147,6 +147,11 @@ limits:
 physical:
   keys: [partition_by, cluster_by, properties]
   partitions: values
+  properties:
+    - {name: delta.isolationLevel, value: Serializable}
+    # Not every reader knows them, so a table that exists stays as it is.
+    - {name: delta.enableDeletionVectors, value: "true", tables: new_dimensions}
+    - {name: delta.columnMapping.mode, value: name, tables: with_odd_names}
   index_names_in_schema: false
   fixes_search_path: false
   code_page: null

@@ -399,6 +399,8 @@ pub(crate) struct Physical {
     /// How a dimension's closed versions are kept apart, unless its spec says otherwise.
     #[serde(default)]
     pub history: History,
+    #[serde(default)]
+    pub properties: Vec<OwnProperty>,
     /// The spec's names for the types that a table cannot be clustered by.
     #[serde(default)]
     pub unclustered_types: Vec<String>,
@@ -425,6 +427,30 @@ pub(crate) enum Partitions {
     Values,
     /// There is one for each day or month of a column, and each may be clustered.
     Periods,
+}
+
+/// A property that dimgen gives a Delta table, unless the spec states it or its rival.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OwnProperty {
+    pub name: String,
+    pub value: String,
+    /// Without it, every table has the property.
+    pub tables: Option<Tables>,
+    pub rival: Option<String>,
+    /// Whether a table that dimgen did not make must get it too, so that one of two loads at once fails.
+    #[serde(default)]
+    pub isolates: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Tables {
+    NewDimensions,
+    WithIdentity,
+    WithoutIdentity,
+    WithOddNames,
+    WideAndClustered,
 }
 
 /// By its end, a load finds a current row by its valid-to, and so reads no closed history.

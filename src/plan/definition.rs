@@ -1,17 +1,23 @@
 //! A table to define. Its fields are what a wrapper's `create_table` reads, and what `migrate` compares.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::column::Col;
 use super::fit::Fit;
 use super::key::Key;
+use super::properties::Properties;
 use super::relation::{Named, named};
 use super::stamp::Stamp;
 use super::storage::{Access, ForeignKey, Storage};
+use crate::dialect::data::{OwnProperty, Tables};
 use crate::model::{DataType, KeyStrategy, TableName};
 use crate::sql::{Sql, join};
 
+/// Delta keeps statistics of so many columns, unless it is told otherwise.
+const COLUMNS_WITH_STATISTICS: usize = 32;
+
 #[derive(Clone, Serialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Definition {
     #[serde(skip)]
     pub table: TableName,
@@ -44,6 +50,8 @@ pub(crate) struct Definition {
     has_identity: bool,
     /// Whether Delta needs column mapping.
     has_odd_names: bool,
+    #[serde(skip)]
+    own_properties: &'static [OwnProperty],
     iceberg: bool,
     pub is_dimension: bool,
     /// Whether loads update rows without closing them.
@@ -59,6 +67,20 @@ pub(crate) struct Definition {
     pub storage: Storage,
     pub foreign_keys: Vec<ForeignKey>,
     pub access: Access,
+}
+
+/// Its properties follow from all the rest, so they are worked out as a template gets it.
+impl Serialize for Definition {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Finished<'a> {
+            #[serde(flatten, with = "Definition")]
+            table: &'a Definition,
+            properties: Properties,
+        }
+        let properties = Properties::new(self.own_properties, &self.storage.properties, |kind| self.is_of(kind));
+        Finished { table: self, properties }.serialize(serializer)
+    }
 }
 
 /// A row that a table starts with, and how to find that among others.
@@ -228,6 +250,7 @@ impl Definition {
             sequence: None,
             has_identity: false,
             has_odd_names: false,
+            own_properties: if sql.is_iceberg() { &[] } else { &sql.physical().properties },
             iceberg: sql.is_iceberg(),
             is_dimension: false,
             is_overwritten: false,
@@ -277,6 +300,18 @@ impl Definition {
     /// The same, for a script that sees to the stamp and the foreign keys itself.
     pub fn without_stamp(&self) -> Self {
         Self { stamp: None, foreign_keys: Vec::new(), ..self.clone() }
+    }
+
+    fn is_of(&self, kind: Tables) -> bool {
+        match kind {
+            Tables::NewDimensions => self.is_dimension,
+            Tables::WithIdentity => self.has_identity,
+            Tables::WithoutIdentity => !self.has_identity,
+            Tables::WithOddNames => self.has_odd_names,
+            Tables::WideAndClustered => {
+                self.storage.cluster_by.is_some() && self.columns.len() > COLUMNS_WITH_STATISTICS
+            }
+        }
     }
 
     /// Whether the two differ at most in their columns, descriptions and first row.

@@ -23,6 +23,7 @@ pub(crate) mod names;
 pub(crate) mod outline;
 pub(crate) mod physical;
 pub(crate) mod preview;
+mod properties;
 pub(crate) mod query;
 pub(crate) mod relation;
 pub(crate) mod routine;

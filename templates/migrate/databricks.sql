@@ -1,10 +1,9 @@
 {% import 'migrate/standard.sql' as standard %}
 {% from 'migrate/standard.sql' import release_views, count_columns, drop_work_table %}
-{% from 'migrate/spark.sql' import suspend, copy_back, alter, write_back, keep_rows %}
-{% import 'migrate/spark.sql' as spark %}
+{% from 'migrate/spark.sql' import suspend, copy_back, alter, write_back, keep_rows, complete %}
 {% from 'stamps/databricks.sql' import settle, refuse_rerun, restamp %}
 {% from 'sessions/databricks.sql' import raise, require_ansi %}
-{% from 'tables/databricks.sql' import properties, grant, revoke %}
+{% from 'tables/databricks.sql' import grant, revoke %}
 {% from 'wrappers/databricks.sql' import create_table %}
 
 {% macro script(script) %}
@@ -39,8 +38,4 @@ END;
 
 {% macro replace_table(change) %}
 {{ create_table(change.empty_table, 'CREATE OR REPLACE TABLE') }}
-{% endmacro %}
-
-{% macro complete(change) %}
-{{ spark.complete_with(change, properties(change.table)) }}
 {% endmacro %}

@@ -2,7 +2,6 @@
 {% import 'wrappers/standard.sql' as load %}
 {% from 'migrate/standard.sql' import release_views, count_columns, drop_work_table %}
 {% from 'stamps/spark.sql' import settle, refuse_rerun, restamp, write %}
-{% from 'tables/spark.sql' import properties %}
 {% from 'wrappers/spark.sql' import create_table %}
 
 {% macro script(script) %}
@@ -78,17 +77,13 @@ WHEN MATCHED AND {{ update.conditions[0] }} THEN UPDATE
 {% endmacro %}
 
 {% macro complete(change) %}
-{{ complete_with(change, properties(change.table, false)) }}
-{% endmacro %}
-
-{% macro complete_with(change, listed) %}
 {% if change.unset_properties %}
 ALTER TABLE {{ change.table.name }}
     UNSET TBLPROPERTIES IF EXISTS ({{ change.unset_properties | map(attribute='text') | join(', ') }});
 {% endif %}
-{% if change.has_other_properties and listed %}
+{% if change.has_other_properties and change.table.properties.when_altered %}
 ALTER TABLE {{ change.table.name }}
-    SET TBLPROPERTIES ({{ listed[:-2] }});
+    SET TBLPROPERTIES ({{ change.table.properties.when_altered | join(', ') }});
 {% endif %}
 {% if change.is_redescribed %}
 ALTER TABLE {{ change.table.name }} SET TBLPROPERTIES ('comment' = {{ change.table.description or "''" }});

@@ -12,14 +12,6 @@ END IF;{{ '' if loop.last else '\n' }}
 {%- endfor %}
 {% endmacro %}
 
-{# The properties under which one of two writes at once must fail, each with its comma. The spec's own come in their place.
-   Deletion vectors let writes to different rows both pass, unless the table has an identity column. #}
-{% macro isolation(table) %}
-{% set stated = table.storage.properties | map(attribute='folded') | list %}
-{% if 'delta.isolationlevel' not in stated %}'delta.isolationLevel' = 'Serializable', {% endif %}
-{% if 'delta.enabledeletionvectors' not in stated %}'delta.enableDeletionVectors' = '{{ 'true' if table.has_identity else 'false' }}', {% endif %}
-{% endmacro %}
-
 {# Stops unless the table has its stamp, or can be given it. #}
 {% macro settle(table, may_be_new=false) %}
 {% set stamp = table.stamp %}
@@ -39,11 +31,11 @@ BEGIN
     IF dimgen_problem IS NOT NULL THEN
         {{ raise('dimgen_problem') }}
     END IF;
-    {% if isolation(table) %}
+    {% if table.properties.isolating %}
     IF NOT EXISTS (SELECT 1 FROM {{ stamp.holder.name }}) THEN
         -- Without these, two loads at once could both add a row.
         ALTER TABLE {{ table.name }}
-            SET TBLPROPERTIES ({{ isolation(table)[:-2] }});
+            SET TBLPROPERTIES ({{ table.properties.isolating | join(', ') }});
     END IF;
     {% endif %}
     INSERT OVERWRITE {{ stamp.holder.name }}

@@ -2,19 +2,10 @@
 {% import 'stamps/databricks.sql' as stamps %}
 {% from 'tables/standard.sql' import stamp_comment %}
 {% from 'tables/spark.sql' import before_definitions %}
-{% from 'stamps/databricks.sql' import isolation %}
-
-{# Clustering needs statistics, which by default only the first 32 columns have. #}
-{% macro properties(table) %}
-{% set stated = table.storage.properties | map(attribute='folded') | list %}
-{% set states_statistics = 'delta.dataskippingnumindexedcols' in stated or 'delta.dataskippingstatscolumns' in stated %}
-{% if table.storage.cluster_by and table.columns | length > 32 and not states_statistics %}'delta.dataSkippingNumIndexedCols' = '-1', {% endif %}
-{{ isolation(table) }}{{ spark.names_and_own(table) }}
-{%- endmacro %}
 
 {# Inside a block, open-source Delta takes CLUSTER BY for PARTITIONED BY. #}
 {% macro create_table(table, verb='CREATE TABLE IF NOT EXISTS') %}
-{{ spark.definition(table, verb, properties(table)) }}
+{{ spark.definition(table, verb) }}
 {% if table.stamp %}
 
 {{ stamp_comment() }}

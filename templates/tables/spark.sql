@@ -4,21 +4,7 @@
 
 {% macro before_definitions() %}{% endmacro %}
 
-{# The spec's own come in place of dimgen's. Not every reader knows deletion vectors, so only a new table gets them. #}
-{% macro properties(table, is_new=true) %}
-{% set stated = table.storage.properties | map(attribute='folded') | list %}
-{% if not table.iceberg and 'delta.isolationlevel' not in stated %}'delta.isolationLevel' = 'Serializable', {% endif %}
-{% if is_new and table.is_dimension and not table.iceberg and 'delta.enabledeletionvectors' not in stated %}'delta.enableDeletionVectors' = 'true', {% endif %}
-{{ names_and_own(table) }}
-{%- endmacro %}
-
-{% macro names_and_own(table) %}
-{% set stated = table.storage.properties | map(attribute='folded') | list %}
-{% if table.has_odd_names and not table.iceberg and 'delta.columnmapping.mode' not in stated %}'delta.columnMapping.mode' = 'name', {% endif %}
-{% for property in table.storage.properties %}{{ property.text }} = {{ property.value }}, {% endfor %}
-{% endmacro %}
-
-{% macro definition(table, verb, listed) %}
+{% macro definition(table, verb) %}
 {{ verb }} {{ table.name }} (
     {% for column in table.columns %}
     {{ column.name }} {{ column.type }}
@@ -36,13 +22,13 @@ CLUSTER BY ({{ table.storage.cluster_by }})
 {%- if table.description +%}
 COMMENT {{ table.description }}
 {%- endif %}
-{%- if listed +%}
-TBLPROPERTIES ({{ listed[:-2] }})
+{%- if table.properties.when_new +%}
+TBLPROPERTIES ({{ table.properties.when_new | join(', ') }})
 {%- endif %};
 {%- endmacro %}
 
 {% macro create_table(table, verb='CREATE TABLE IF NOT EXISTS') %}
-{{ definition(table, verb, properties(table)) }}
+{{ definition(table, verb) }}
 {% if table.stamp %}
 
 {{ stamp_comment() }}

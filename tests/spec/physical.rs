@@ -66,6 +66,55 @@ fn a_spec_comes_before_the_defaults_and_a_dialect_before_the_shared_keys() {
 }
 
 #[test]
+fn a_table_gets_the_properties_that_it_needs_unless_its_spec_states_them() {
+    let properties = |dialect, key: &str, columns: usize, stated: &str| {
+        let columns: Vec<_> = (0..columns).map(|n| format!("c{n}: {{type: int, scd: 2}}")).collect();
+        let spec = format!(
+            "{{dimension: dw.d, source: {{table: stg.d}}, business_key: {{id: int}}, surrogate_key: {key},
+            columns: {{{}}}, physical: {{properties: {{{stated}}}}}}}",
+            columns.join(", ")
+        );
+        let files = Project::from_sources(&[("d.yml", &spec)]).unwrap().generate(dialect).unwrap();
+        let listed = files["dw.d/create.sql"].split("TBLPROPERTIES (").nth(1).unwrap().split(')').next().unwrap();
+        listed.replace("delta.", "").replace([' ', '\n', '\''], "")
+    };
+    let (hashed, serializable) = ("{name: k, strategy: hash}", "isolationLevel=Serializable");
+    for (dialect, key, columns, stated, expected) in [
+        (
+            Dialect::Spark,
+            "'a key'",
+            1,
+            "a: b",
+            format!("{serializable},enableDeletionVectors=true,columnMapping.mode=name,a=b"),
+        ),
+        (
+            Dialect::Spark,
+            "k",
+            40,
+            "delta.enabledeletionvectors: false",
+            format!("{serializable},enabledeletionvectors=false"),
+        ),
+        (Dialect::Databricks, hashed, 1, "a: b", format!("{serializable},enableDeletionVectors=false,a=b")),
+        (
+            Dialect::Databricks,
+            "k",
+            40,
+            "a: b",
+            format!("dataSkippingNumIndexedCols=-1,{serializable},enableDeletionVectors=true,a=b"),
+        ),
+        (
+            Dialect::Databricks,
+            "k",
+            40,
+            "delta.dataSkippingStatsColumns: id",
+            format!("{serializable},enableDeletionVectors=true,dataSkippingStatsColumns=id"),
+        ),
+    ] {
+        assert_eq!(properties(dialect, key, columns, stated), expected);
+    }
+}
+
+#[test]
 fn what_cannot_be_built_is_refused_by_name() {
     use Dialect::{Bigquery, Databricks, Dbt, Duckdb, Postgres, Snowflake, Spark, Tsql};
     let given = "surrogate_key: {name: customer_key, type: string, strategy: given, from: k}\nunknown_member: {key: x}\ncolumns: DROP";
