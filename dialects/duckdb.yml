@@ -103,7 +103,7 @@ reading:
   trimmed_text: "rtrim(CAST({0} AS VARCHAR), ' ')"
   bytes: null
   says: "lower(trim(CAST({0} AS VARCHAR))) IN ({1}) OR TRY_CAST({0} AS DOUBLE) = {2}"
-  has_offset: "regexp_matches(CAST({0} AS VARCHAR), ':.*[^0-9:. ]')"
+  has_offset: "typeof({0}) NOT IN ('DATE', 'TIMESTAMP') AND regexp_matches(CAST({0} AS VARCHAR), ':.*[^0-9:. ]')"
   in_utc: "CAST(CAST({0} AS TIMESTAMPTZ) AS TIMESTAMP)"
   from_zone: "timezone({1}, CAST({0} AS TIMESTAMP))"
   is_readable:

@@ -66,7 +66,7 @@ fn refuses_faults_in_a_databricks_script() {
 fn refuses_faults_in_a_bigquery_procedure() {
     let edits = [
         ("p_run_id STRING)", "p_run_id)", 0),
-        ("DECLARE v_problem STRING;", "DECLARE v_problem STRING", 2),
+        ("DECLARE v_problem STRING;", "DECLARE v_problem STRING", 3),
         ("    BEGIN TRANSACTION;", "    BEGIN TRANSACTION; DECLARE late INT64;", 0),
         ("RAISE USING MESSAGE = v_problem", "RAISE v_problem", 0),
         ("WHEN ERROR THEN\n", "WHEN OTHER THEN\n", 0),

@@ -5,23 +5,25 @@
 SET dimgen_problem = raise_error({{ message }});
 {%- endmacro %}
 
-{# A block can declare only its own variables, which no view can read. #}
 {% macro declare(name, type) %}
 EXECUTE IMMEDIATE 'DECLARE OR REPLACE VARIABLE {{ name }} {{ type }}';
 {%- endmacro %}
 
-{# Without ANSI mode a value that cannot be cast becomes NULL. #}
 {% macro require_ansi() %}
-IF typeof(COALESCE(1, '1')) = 'string' THEN
+IF typeof(COALESCE(1, '1')) = 'string' THEN  -- A value that cannot be cast would become NULL.
     {{ raise("'this script needs ANSI mode'") }}
 END IF;
 {%- endmacro %}
 
 {% macro prepare(load) %}
+-- Views can read only the session's variables, which a block cannot declare directly.
 {{ declare('dimgen_problem', 'STRING') }}
 {{ require_ansi() }}
 {% if load.date_type %}
 {{ declare('dimgen_load_date', load.date_type) }}
+{% if not load.fixed_date %}
+-- The clock is counted from 1970, since the session's time zone is not ours to set.
+{% endif %}
 SET dimgen_load_date = {{ load.fixed_date or load.shared_clock | default(load.clock) }};
 {% if not load.fixed_date %}
 {{ if_declared('dimgen_load_date = COALESCE(CAST(session.change_date AS TIMESTAMP_NTZ), dimgen_load_date)') }}

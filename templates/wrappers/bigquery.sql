@@ -24,6 +24,7 @@ BEGIN
     {{ log.take_number(load.log) }}
     {% endif %}
 
+    -- Strings are read and compared under COLLATE(..., ''), since a column's own collation may ignore case.
     BEGIN TRANSACTION;
     BEGIN
         -- Inserts never conflict, but updates do: of two loads at once, one is cancelled and can be run again.

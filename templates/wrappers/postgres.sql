@@ -11,7 +11,7 @@ SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 {% endif %}
 SET TimeZone = {{ load.zone }} SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
 {# Left alone the planner compiles too much, compares on one core, and may join on only part of a key. #}
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS {% filter dollar_quoted %}
 DECLARE

@@ -4,13 +4,12 @@
 {% import 'signatures/snowflake.sql' as blocks %}
 {% from 'tables/snowflake.sql' import before_definitions, create_table, create_view, exact %}
 
-{# A table that is made from a stream uses that up, even if it takes no row. #}
 {% macro define(step) %}
 -- {{ step.comment }}
 CREATE OR REPLACE TEMPORARY VIEW {{ step.name }}_query AS
 {{ step.query }};
 {% if step.is_source %}
-SELECT * FROM {{ step.name }}_query LIMIT 0;
+SELECT * FROM {{ step.name }}_query LIMIT 0;  -- For its shape. A table made from a stream would use that up.
 CREATE OR REPLACE TEMPORARY TABLE {{ step.name }} {{ exact() }} AS
 SELECT * FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()));
 {%- else %}

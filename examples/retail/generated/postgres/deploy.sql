@@ -406,7 +406,7 @@ COMMENT ON TABLE dw.fact_sales IS 'One row per sale, keyed to the versions that 
 
 CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
 SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
@@ -732,7 +732,7 @@ FROM dw.dim_customer AS dim;
 
 CREATE OR REPLACE PROCEDURE dw.load_dim_product(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
 SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
@@ -1033,7 +1033,7 @@ FROM dw.dim_product AS dim;
 
 CREATE OR REPLACE PROCEDURE dw.load_dim_store(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
 SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE
@@ -1238,7 +1238,7 @@ FROM dw.dim_store AS dim;
 
 CREATE OR REPLACE PROCEDURE dw.load_fact_sales(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
 SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE

@@ -5,7 +5,8 @@ WITH staged AS (
     SELECT
         CAST(src.sale_id AS BIGINT) AS sale_id,
         CASE
-            WHEN regexp_matches(CAST(src.sold_at AS VARCHAR), ':.*[^0-9:. ]')
+            WHEN typeof(src.sold_at) NOT IN ('DATE', 'TIMESTAMP')
+                AND regexp_matches(CAST(src.sold_at AS VARCHAR), ':.*[^0-9:. ]')
                 THEN timezone('UTC', CAST(src.sold_at AS TIMESTAMPTZ))
             ELSE CAST(src.sold_at AS TIMESTAMP)
         END AS sold_at,

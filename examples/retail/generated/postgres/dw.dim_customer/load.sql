@@ -7,7 +7,7 @@
 
 CREATE OR REPLACE PROCEDURE dw.load_dim_customer(p_change_date timestamp DEFAULT NULL) LANGUAGE plpgsql
 SET TimeZone = 'UTC' SET DateStyle = 'ISO, YMD' SET IntervalStyle = postgres SET extra_float_digits = 1
-SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1
+SET bytea_output = hex SET default_statistics_target = 10 SET random_page_cost = 1.1  -- Writes go by index.
 SET jit = off SET enable_mergejoin = off SET parallel_tuple_cost = 0  -- Few rows differ, which the planner cannot know.
 AS $load$
 DECLARE

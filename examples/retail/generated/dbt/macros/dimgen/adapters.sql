@@ -95,7 +95,9 @@
     pg_typeof({{ value }}) NOT IN ('date', 'timestamp')
         AND CAST({{ value }} AS text) COLLATE "C" ~* '[+]|(:|[0-9]t).*[^0-9:. apm]'
 {%- endmacro %}
-{% macro duckdb__dimgen_has_offset(value) %}regexp_matches(CAST({{ value }} AS VARCHAR), ':.*[^0-9:. ]'){% endmacro %}
+{% macro duckdb__dimgen_has_offset(value) -%}
+    typeof({{ value }}) NOT IN ('DATE', 'TIMESTAMP') AND regexp_matches(CAST({{ value }} AS VARCHAR), ':.*[^0-9:. ]')
+{%- endmacro %}
 
 {% macro dimgen_in_zone(value, zone) %}timezone({{ zone }}, {{ value }}){% endmacro %}
 
