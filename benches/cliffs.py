@@ -152,6 +152,8 @@ def sizes() -> None:
 
     worst("The columns, from 30", {"": Job(width=30)}, lambda job: replace(job, width=300))
     worst("A fact's lookups, from 3", {"": Job(fact=lookups(3))}, lambda job: replace(job, fact=lookups(30)))
+    many = Job(fact=lookups(3), members=MEMBERS * 25)
+    worst(f"The same for {many.members:,} facts", {"": many}, lambda job: replace(job, fact=lookups(30)))
     deleting = Job({"deletes": {"when_absent": True}}, absent=MEMBERS // 2)
     worst("The deleted members", {"": deleting}, more_members)
     worst(

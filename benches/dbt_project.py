@@ -1,12 +1,14 @@
-"""The generated dbt project on Postgres, with only Type 2 columns, against a plain snapshot. No table has an index."""
+"""The generated dbt project on Postgres: against a plain snapshot, and over deep history. No table has an index."""
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import dbt_peer
+from deep_history import FACT, Rows, dimension, lookups, replays, rightly_keyed, versions_of
 from on_postgres import race_and_drop, snapshotting, stage
 from postgres_server import CONNECTION, begin_state, execute, keep_state, numbers, spent_on, timed
-from race import Contender, checked_once, run_named, slower
+from race import Contender, checked_once, expect, run_named, slower
 from workload import LOAD_DATE, Workload, generate
 
 SECTION = "The generated dbt project on Postgres, against a plain snapshot"
@@ -20,10 +22,15 @@ def build(project: Path, *selection: str) -> None:
     dbt_peer.dbt(project, "build", "--exclude-resource-type", "test", "--vars", date, *selection)
 
 
+def project_of(*specs: dict[str, Any]) -> Path:
+    project = generate("dbt", *specs)
+    dbt_peer.write_profile(project, "dimgen", CONNECTION | {"type": "postgres", "schema": "dw"})
+    return project
+
+
 def generated(settings: dict[str, object], *history: str) -> tuple[Path, str]:
     """The project, and the state in which it has its tables, filled by the statements `history`."""
-    project = generate("dbt", WORKLOAD.spec() | settings)
-    dbt_peer.write_profile(project, "dimgen", CONNECTION | {"type": "postgres", "schema": "dw"})
+    project = project_of(WORKLOAD.spec() | settings)
     begin_state()
     execute(f"CREATE TABLE stg.source AS {WORKLOAD.source(numbers)} WITH NO DATA")
     build(project)
@@ -68,5 +75,36 @@ def dbt_project() -> None:
     slower(SECTION, "With `dbt: {snapshot: false}`", times["incremental"], times["plain"], 1.3)
 
 
+def counting(job: Contender, what: str, query: str, wanted: int) -> Contender:
+    return checked_once(job, lambda: expect(what, execute(query), wanted))
+
+
+def replaying(late: str, feed: str, versions: int) -> Contender:
+    project = project_of(dimension(late))
+    begin_state()
+    execute(f"CREATE TABLE stg.source AS {feed}")
+    build(project)
+    job = partial(timed, keep_state(), partial(build, project))
+    return counting(job, "the versions", "SELECT count(*) FROM dw.dim WHERE dim_key > 0", versions)
+
+
+def looking_up(changes: str, facts: str, count: int) -> Contender:
+    project = project_of(dimension(), FACT)
+    begin_state()
+    execute(f"CREATE TABLE stg.source AS {changes} WITH NO DATA", f"CREATE TABLE stg.facts AS {facts} WITH NO DATA")
+    build(project)
+    execute(f"INSERT INTO dw.dim {versions_of(changes)}", f"INSERT INTO stg.facts {facts}")
+    job = partial(timed, keep_state(), partial(build, project, "--select", "fact"))
+    return counting(job, "the number of facts with the right key", rightly_keyed("dw.fact", "dw.dim"), count)
+
+
+def replay() -> None:
+    replays("dbt on Postgres", Rows(), replaying)
+
+
+def lookup() -> None:
+    lookups("dbt on Postgres", Rows(), looking_up)
+
+
 if __name__ == "__main__":
-    run_named([dbt_project])
+    run_named([dbt_project, replay, lookup])

@@ -1,56 +1,24 @@
-"""dimgen's Spark script against the usual staged-union MERGE, on Delta."""
+"""dimgen's Spark scripts on Delta: against the usual staged-union MERGE, and over deep history."""
 
-import os
-import re
-import tempfile
-import time
+import itertools
+import json
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from pathlib import Path
 
-import pyspark
-from pyspark.sql import SparkSession
-from race import Contender, Times, expect, faster, race, record, run_named, scaled
+from deep_history import FACT, Rows, dimension, lookups, replays, rightly_keyed, versions_of
+from race import Contender, Times, checked_once, expect, faster, race, record, run_named, scaled, slower
+from spark_session import Spark, started
 from workload import LOAD_DATE, VERSIONS, Workload, generate
 
 SECTION = "Spark with Delta: a full source"
 CLUSTER_SECTION = "Spark with Delta: separate executors"
 # For each version, so that there are files to skip.
 FILES = 10
-CLUSTER_MEMBERS = 2_000_000
-
-
-@contextmanager
-def started(master: str, driver_memory: str) -> Iterator["Spark"]:
-    home = os.environ["SPARK_HOME"] = pyspark.__path__[0]
-    # An executor's launcher would look for a build of Spark to learn its Scala. Its worker must listen on loopback.
-    os.environ |= {"SPARK_SCALA_VERSION": "2.13", "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "127.0.0.1"}
-    jars = f"{home}/jars/*:{os.environ['DIMGEN_SPARK_JARS']}/*"
-    settings: dict[str, Any] = {
-        "spark.master": master,
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.memory": driver_memory,
-        "spark.driver.extraClassPath": jars,
-        "spark.executor.extraClassPath": jars,
-        "spark.executor.memory": "6g",
-        "spark.local.dir": tempfile.mkdtemp(),
-        "spark.log.level": "OFF",
-        "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
-        "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
-        "spark.sql.shuffle.partitions": "8",
-        "spark.databricks.delta.snapshotPartitions": "2",
-        "spark.sql.warehouse.dir": tempfile.mkdtemp(),
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-    }
-    session = SparkSession.builder.config(map=settings).getOrCreate()
-    try:
-        yield Spark(session)
-    finally:
-        session.stop()
+CLUSTER_MEMBERS = 5_000_000
+OURS, THEIRS = "dimgen", "the staged union"
+schema_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -76,51 +44,12 @@ class Work:
         )
 
 
-@dataclass(frozen=True)
-class Spark:
-    session: SparkSession
-
-    def execute(self, script: str) -> None:
-        """As a scheduler does, it fetches no result."""
-        for statement in re.sub("--.*", "", script).split(";"):
-            if statement.strip():
-                self.session.sql(statement)
-
-    def scalar(self, query: str) -> int:
-        return int(self.session.sql(query).collect()[0][0])
-
-    def measure(self, script: str) -> tuple[float, Work]:
-        since, shuffled, start = max(self.executions()), self.shuffled_bytes(), time.perf_counter()
-        self.execute(script)
-        seconds = time.perf_counter() - start
-        rows, shuffled = self.rows_read(since), self.shuffled_bytes() - shuffled
-        merge = self.session.sql("DESCRIBE HISTORY dw.dim LIMIT 1").collect()[0].operationMetrics
-        return seconds, Work(rows, shuffled, merge)
-
-    def executions(self) -> list[int]:
-        self.session.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
-        found = self.session._jsparkSession.sharedState().statusStore().executionsList()
-        return [found.apply(index).executionId() for index in range(found.size())]
-
-    def shuffled_bytes(self) -> int:
-        executors = self.session.sparkContext._jsc.sc().statusStore().executorList(False)
-        return sum(executors.apply(index).totalShuffleWrite() for index in range(executors.size()))
-
-    def rows_read(self, since: int) -> Counter[str]:
-        """By table. A scan that two plans share is counted once."""
-        store = self.session._jsparkSession.sharedState().statusStore()
-        scans: dict[str, tuple[str, int]] = {}
-        for execution in (number for number in self.executions() if number > since):
-            values = dict(re.findall(r"(\d+) -> ([\d,]+)(?=;|$)", store.executionMetrics(execution).mkString(";")))
-            nodes = store.planGraph(execution).allNodes()
-            for node in (nodes.apply(index) for index in range(nodes.size())):
-                table = re.search(r"^FileScan parquet .*?(dw|stg)(\.db/|\.)(dim|source)\b", node.desc())
-                metric = table and re.search(r"number of output rows,(\d+)", node.metrics().mkString(";"))
-                if table and metric and metric[1] in values:
-                    # A plan that reads a cache shows the scan that filled it, with no rows.
-                    scan = (table[3], int(values[metric[1]].replace(",", "")))
-                    scans[metric[1]] = max(scan, scans.get(metric[1], scan))
-        return sum((Counter({table: rows}) for table, rows in scans.values()), Counter())
+def measure(spark: Spark, script: str) -> tuple[float, Work]:
+    since, shuffled = max(spark.executions()), spark.shuffled_bytes()
+    seconds = spark.seconds(script)
+    rows, shuffled = spark.rows_read(since), spark.shuffled_bytes() - shuffled
+    merge = spark.session.sql("DESCRIBE HISTORY dw.dim LIMIT 1").collect()[0].operationMetrics
+    return seconds, Work(rows, shuffled, merge)
 
 
 def numbers(first: int, last: int) -> str:
@@ -165,8 +94,8 @@ class Stage:
             INSERT INTO dw.dim BY NAME {workload.history(numbers)}""")
         self.spark, self.workload = spark, workload
         self.scripts = {
-            "dimgen": f"SET change_date = {LOAD_DATE};" + (folder / "load.sql").read_text(),
-            "the staged union": staged_union(workload),
+            OURS: f"SET change_date = {LOAD_DATE};" + (folder / "load.sql").read_text(),
+            THEIRS: staged_union(workload),
         }
         self.version = spark.scalar("DESCRIBE HISTORY dw.dim LIMIT 1")
         self.work: dict[str, Work] = {}
@@ -176,7 +105,7 @@ class Stage:
             self.spark.execute(f"RESTORE TABLE dw.dim TO VERSION AS OF {self.version}")
             if not deletion_vectors:
                 self.spark.execute("ALTER TABLE dw.dim SET TBLPROPERTIES ('delta.enableDeletionVectors' = false)")
-            seconds, work = self.spark.measure(self.scripts[name])
+            seconds, work = measure(self.spark, self.scripts[name])
             # Reading every row takes as long as a load, so later runs are held to the first one's counts.
             if name in self.work:
                 expect("the rows inserted and updated", work.rows_written(), self.work[name].rows_written())
@@ -189,19 +118,38 @@ class Stage:
 
     def warm_up(self) -> None:
         """The JVMs compile during the first run of each."""
-        for name in self.scripts:
+        for name in OURS, THEIRS:
             self.contender(name)()
+
+    def add_parts_of_ours(self) -> None:
+        """The script without guards, and the least load: one join, and the MERGE of rows found off the clock."""
+        before, start, rest = self.scripts[OURS].partition("MERGE INTO")
+        no_guards = "CREATE OR REPLACE TEMPORARY VIEW dw_dim__guard AS SELECT '' AS problem WHERE false;"
+        rows = rest.split("USING ")[1].split()[0]
+        self.spark.execute(f"RESTORE TABLE dw.dim TO VERSION AS OF {self.version}")
+        self.spark.execute(f"{before} CREATE TABLE stg.known USING delta AS SELECT * FROM {rows}; CLEAR CACHE")
+        self.scripts["unguarded"] = before + no_guards + start + rest
+        self.scripts["least"] = f"""
+            CACHE TABLE counted AS SELECT count(*) AS differences
+            FROM stg.source AS src LEFT JOIN dw.dim AS dim ON dim.id = src.id AND dim.is_current
+            WHERE {self.workload.differ("dim", "src", 1, 2)};
+            DROP VIEW counted;
+            CREATE OR REPLACE TEMPORARY VIEW {rows} AS SELECT * FROM stg.known;
+            {start}{rest}"""
 
 
 def local() -> None:
     with started("local[*]", "8g") as spark:
         for title, workload in [("Types 1 and 2", Workload()), ("Type 2 alone", Workload(width=3))]:
             stage = Stage(spark, workload)
+            stage.add_parts_of_ours()
             stage.warm_up()
-            ours, theirs = race(f"Spark, {title}", {name: stage.contender(name) for name in stage.scripts}).values()
-            faster(SECTION, f"{title}, against the staged-union MERGE", ours, theirs, 1.3)
-            for name, work in stage.work.items():
-                record(SECTION, f"{title}, the work of {name}", work.text(workload))
+            times = race(f"Spark, {title}", {name: stage.contender(name) for name in stage.scripts})
+            faster(SECTION, f"{title}, against the staged-union MERGE", times[OURS], times[THEIRS], 1.3)
+            faster(SECTION, f"{title}, without its guards, against the same", times["unguarded"], times[THEIRS])
+            slower(SECTION, f"{title}, the staged union against the least load", times[THEIRS], times["least"])
+            for name in OURS, THEIRS:
+                record(SECTION, f"{title}, the work of {name}", stage.work[name].text(workload))
 
 
 def cluster() -> None:
@@ -219,5 +167,41 @@ def cluster() -> None:
                 record(CLUSTER_SECTION, f"{title}, {name}", f"{seconds[name]:.0f} s; {work.text(workload)}")
 
 
+def deployed(spark: Spark, late: str) -> tuple[str, Path]:
+    """A dimension and a fact, with their sources, in a schema of their own. Returns that, and the generated files."""
+    schema = f"deep_{next(schema_numbers)}"
+    specs = json.dumps([dimension(late), FACT]).replace('"dw.', f'"{schema}.').replace('"stg.', f'"{schema}.')
+    generated = generate("spark", *json.loads(specs))
+    spark.execute(f"SET TIME ZONE 'UTC'; CREATE SCHEMA {schema}; {(generated / 'deploy.sql').read_text()}")
+    return schema, generated
+
+
+def replaying(spark: Spark, late: str, feed: str, versions: int) -> Contender:
+    schema, generated = deployed(spark, late)
+    load = (generated / f"{schema}.dim/load.sql").read_text()
+    spark.execute(f"CREATE TABLE {schema}.source USING delta AS {feed}; {load}")
+    stored = f"SELECT count(*) FROM {schema}.dim WHERE dim_key > 0"
+    return checked_once(partial(spark.seconds, load), lambda: expect("the versions", spark.scalar(stored), versions))
+
+
+def looking_up(spark: Spark, changes: str, facts: str, count: int) -> Contender:
+    schema, generated = deployed(spark, "fail")
+    lookup = (generated / f"{schema}.fact/lookup.sql").read_text().rstrip(";\n")
+    spark.execute(
+        f"INSERT INTO {schema}.dim {versions_of(changes)}; CREATE TABLE {schema}.facts USING delta AS {facts}"
+    )
+    expect("the number of facts with the right key", spark.scalar(rightly_keyed(f"({lookup})", f"{schema}.dim")), count)
+    return partial(
+        spark.seconds, f"CACHE TABLE summed AS SELECT sum(dim_key) AS keys FROM ({lookup}); DROP VIEW summed"
+    )
+
+
+def deep_history() -> None:
+    rows = Rows("range({first}, {last} + 1)")
+    with started("local[*]", "8g") as spark:
+        lookups("Spark with Delta", rows, partial(looking_up, spark))
+        replays("Spark with Delta", rows, partial(replaying, spark))
+
+
 if __name__ == "__main__":
-    run_named([local, cluster])
+    run_named([local, cluster, deep_history])
