@@ -9,6 +9,7 @@ use crate::plan::column::Col;
 use crate::plan::definition::Definition;
 use crate::plan::fact_table::FactTable;
 use crate::plan::layout::{MOST_CLUSTERED, can_cluster};
+use crate::plan::loss::Loss;
 use crate::plan::table::Table;
 use crate::plan::{dimension, fact, varchar};
 use crate::sql::Sql;
@@ -129,6 +130,7 @@ impl<'a> Limits<'a> {
             }
         }
         self.varchar(&varchar::of_dimension(table), &values);
+        self.partition_values(&Loss::Emptiness.in_dimension(table), &values);
     }
 
     fn fact(&mut self, fact: &FactTable) {
@@ -136,7 +138,9 @@ impl<'a> Limits<'a> {
         let named = specs.flat_map(|it| [&it.name].into_iter().chain(it.key_store()));
         self.owner(&fact.spec.source, named.chain([&fact.spec.name]).chain(&fact.spec.operations.log));
         self.current_only(false);
-        self.varchar(&varchar::of_fact(fact), &fact.spec.columns.iter().filter_map(default).collect::<Vec<_>>());
+        let values: Vec<_> = fact.spec.columns.iter().filter_map(default).collect();
+        self.varchar(&varchar::of_fact(fact), &values);
+        self.partition_values(&Loss::Emptiness.in_fact(fact), &values);
     }
 
     /// A caller could put a temporary table in the place of one that has no schema.
@@ -166,6 +170,13 @@ impl<'a> Limits<'a> {
         for (name, value) in values.iter().filter(|(name, _)| chosen.contains(&name.to_lowercase())) {
             let what = format!("`varchar` for `{name}`, whose value `{value}` some code pages lack");
             self.refuse_if(!value.is_ascii(), "varchar", &what, "list the other columns under `varchar`");
+        }
+    }
+
+    fn partition_values(&mut self, at_risk: &HashSet<&str>, values: &[(&String, &String)]) {
+        for (name, value) in values.iter().filter(|(name, _)| at_risk.contains(name.as_str())) {
+            let what = format!("partitions by `{name}`, whose empty value they would store as NULL");
+            self.refuse_if(value.is_empty(), "partition_by", &what, "give it another value, or use `cluster_by`");
         }
     }
 

@@ -11,8 +11,8 @@ use crate::emit::script::Emitter;
 use crate::emit::templates::{named_by, value};
 use crate::plan::column::Col;
 use crate::plan::definition::{ColumnDefinition, Definition, Index, Numbering};
+use crate::plan::loss::{self, Loss};
 use crate::plan::relation::named;
-use crate::plan::varchar;
 use crate::sql::{Sql, any_in_brackets, join};
 
 pub(super) struct Alteration<'a> {
@@ -108,10 +108,20 @@ impl<'a> Alteration<'a> {
         self.columns.iter().filter(|column| column.is_tightened()).filter(is_users).map(|it| &it.target.new)
     }
 
+    /// The columns that may not give back what the migration puts into them.
+    fn at_risk(&self) -> impl Iterator<Item = (&Column<'a>, Loss)> {
+        let partitions = self.new.storage.partitioning.as_ref().filter(|_| loss::has_named_partitions(self.sql));
+        let fills_partitions = move |Column { target, new, .. }: &&Column| {
+            partitions.is_some_and(|it| it.columns.contains(&new.name))
+                && target.new.is_string()
+                && (target.is_written(self.sql) || self.is_rebuilt())
+        };
+        let narrowed = self.columns.iter().filter(|it| it.is_narrowed()).map(|it| (it, Loss::Characters));
+        narrowed.chain(self.columns.iter().filter(fills_partitions).map(|it| (it, Loss::Emptiness)))
+    }
+
     fn is_guarded(&self) -> bool {
-        self.change.rows.has_guards()
-            || self.unproven().next().is_some()
-            || self.columns.iter().any(Column::is_narrowed)
+        self.change.rows.has_guards() || self.unproven().next().is_some() || self.at_risk().next().is_some()
     }
 
     pub fn needs_work_table(&self) -> bool {
@@ -191,10 +201,9 @@ impl<'a> Alteration<'a> {
                 &format!("{} is NULL", column.label),
             );
         }
-        for Column { target, new, .. } in self.columns.iter().filter(|column| column.is_narrowed()) {
-            let cause = varchar::would_lose(&new.label);
-            let loses = sql.loses_characters(&target.new.on(alias), new.is_key);
-            loses.into_iter().for_each(|condition| rows.stop_if_new(condition, "bad_value", &cause));
+        for (Column { target, new, .. }, loss) in self.at_risk() {
+            let loses = loss.condition(sql, &target.new.on(alias), new.is_key);
+            loses.into_iter().for_each(|condition| rows.stop_if_new(condition, "bad_value", &loss.cause(&new.label)));
         }
         let source = rows.fill.as_ref().map(|fill| emitter.query(&change.name, &fill.source, "")).transpose()?;
         let values = context! {

@@ -19,6 +19,7 @@ pub(crate) mod key;
 pub(crate) mod layout;
 pub(crate) mod log;
 pub(crate) mod lookup;
+pub(crate) mod loss;
 pub(crate) mod names;
 pub(crate) mod outline;
 pub(crate) mod physical;

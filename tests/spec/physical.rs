@@ -141,6 +141,7 @@ fn what_cannot_be_built_is_refused_by_name() {
         (Bigquery, "physical: {grants: {select: analysts}}", ""),
         (Snowflake, "physical: {partition_by: valid_to, run_as: owner}", ""),
         (Tsql, given, "physical: {foreign_keys: true}"),
+        (Spark, "unknown_member: {values: {city: ''}}\nphysical: {partition_by: city}", ""),
     ];
     let refusal = |(dialect, dimension, fact): (Dialect, &str, &str)| {
         let generated =

@@ -6,9 +6,9 @@ use super::{dating, former_keys, lookups};
 use crate::model::{Attribute, Column, DataType, Marker, Role};
 use crate::plan::column::Col;
 use crate::plan::key::Key;
+use crate::plan::loss;
 use crate::plan::source::{Reader, Source, or_default};
 use crate::plan::table::Table;
-use crate::plan::varchar;
 
 pub(crate) use super::dating::columns as dating;
 
@@ -68,7 +68,7 @@ fn read(table: &Table, erased: Option<ErasedTable>) -> Source {
     }
     read_attributes(table).for_each(|(attribute, _)| check_attribute(table, attribute, &mut reader));
     joins.iter().for_each(|lookup| lookup.check_inputs(table, &mut reader));
-    varchar::guard_dimension(table, &mut reader);
+    loss::guard_dimension(table, &mut reader);
     reader.finish()
 }
 

@@ -4,8 +4,8 @@ use crate::model::{Column, DataType, TimeZone};
 use crate::plan::column::Col;
 use crate::plan::fact_table::{FactTable, Purpose, Unstored};
 use crate::plan::lookup::Join;
+use crate::plan::loss;
 use crate::plan::source::{Reader, Source, null_in_deletes, or_default};
-use crate::plan::varchar;
 use crate::sql::{Session, Sql};
 
 pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
@@ -49,7 +49,7 @@ pub(crate) fn source(fact: &FactTable, session: Session) -> Source {
         reader.check(column, spec.lookups.iter().flat_map(|it| &it.matches).any(|from| reads(column, from)));
     }
     fact.joins.iter().for_each(|join| check_lookup(sql, join, &mut reader));
-    varchar::guard_fact(fact, &mut reader);
+    loss::guard_fact(fact, &mut reader);
     reader.finish()
 }
 

@@ -3,7 +3,7 @@
 use dimgen::Dialect;
 use serde_json::json;
 
-use super::customers::{DIMENSION, FACT};
+use super::customers::{self, DIMENSION, FACT, SPEC};
 use crate::common::migration::{self, Load, Migration};
 use crate::common::table::{Row, Table, same_rows};
 use crate::harness::{Outcome, Target, Warehouse, check_all};
@@ -65,6 +65,22 @@ pub fn keeps_a_column_of_the_users(target: Target) -> Outcome {
     let outcome = warehouse.engine.run_file(&script);
     assert_eq!(outcome.is_ok(), target == Target::Postgres, "{outcome:?}");
     warehouse.expect("SELECT DISTINCT mine FROM dw.dim_customer", "[[7]]")
+}
+
+/// Delta would store it as NULL, and then every load would add a version.
+pub fn an_empty_string_stays_out_of_a_partition(target: Target) -> Outcome {
+    const REFUSAL: &str = "city is empty, which a partition would store as NULL for id = 2";
+    let (partitioned, staged) = ("physical: {partition_by: city}", "[[1, null], [2, '']]");
+    let mut warehouse = customers::deploy(target, &format!("{SPEC}{partitioned}"))?;
+    let outcome = customers::load(&mut warehouse, "2026-03-01", staged);
+    assert!(outcome.as_ref().is_err_and(|failure| failure.message.contains(REFUSAL)), "{outcome:?}");
+    customers::load(&mut warehouse, "2026-03-01", "[[1, null], [2, ' ']]")?;
+    warehouse.expect("SELECT id, city FROM dw.dim_customer", "[[1, null], [2, ' ']]")?;
+
+    let (source, before) = (["id int", "city string"], json!([{"at": "2026-03-01", "rows": [["2", ""]]}]));
+    let migration = json!({"spec": SPEC, "new_spec": partitioned, "source": source, "before": before});
+    let (mut warehouse, script) = prepare(target, &serde_json::from_value(migration).unwrap())?;
+    stops(&mut warehouse, &script, REFUSAL)
 }
 
 fn load(warehouse: &mut Warehouse, loads: &[Load]) -> Outcome {

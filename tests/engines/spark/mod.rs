@@ -35,6 +35,7 @@ engine_tests! {
     two_loads_at_once => races::one_fails_cleanly(SparkUntuned, "DELTA_CONCURRENT");
     guards_on_default_settings => faults::guards_on_default_settings();
     keys_are_numbered_in_ranges => numbering::in_ranges(Spark);
+    partitions_refuse_an_empty_string => crate::scenarios::migrations::an_empty_string_stays_out_of_a_partition(Spark);
     hidden_values_are_refused => faults::hidden_values_are_refused();
     identity_keys => keys::numbered_by(Spark, "identity");
     two_step => cases::run_named(Spark, Some(faults::TWO_STEP), &["core/duplicate-rows"]);
