@@ -22,6 +22,8 @@ FORMATS = {
         "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
         # The usual store starts several processes for each commit.
         "spark.delta.logStore.file.impl": "io.delta.storage.LocalLogStore",
+        # Delta keeps megabytes for each table of the last hour, and a run of every case would fill the heap.
+        "spark.databricks.delta.delta.log.cacheSize": "100",
     },
     "iceberg": {
         "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
